@@ -1,0 +1,15 @@
+import { Command } from "commander";
+import { PACKAGE } from "../package.js";
+
+/** Each command's file declares its options, and imports what does the work only once it runs. */
+const COMMANDS: ((program: Command) => void)[] = [];
+
+export function createProgram(): Command {
+  const program = new Command("mcpgen")
+    .description("Describe an MCP server in YAML, check its design, and compile it to typed TypeScript.")
+    .version(PACKAGE.version)
+    .showSuggestionAfterError()
+    .exitOverride();
+  for (const addCommand of COMMANDS) addCommand(program);
+  return program;
+}

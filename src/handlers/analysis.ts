@@ -1,0 +1,2 @@
+/** What reading a project's handlers found. */
+export type HandlerAnalysis = Record<string, never>;

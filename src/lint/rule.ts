@@ -1,0 +1,40 @@
+import type { Severity, TextEdit } from "../diagnostics/diagnostic.js";
+import type { Location } from "../diagnostics/text-file.js";
+import type { HandlerAnalysis } from "../handlers/analysis.js";
+import type { Place } from "../manifest/source.js";
+import type { Capability, ServerModel } from "../model/server.js";
+
+export interface Finding {
+  /** A place in the manifest or listing, or a location in a handler. */
+  at: Place | Location;
+  subject?: Capability;
+  message: string;
+  hint: string;
+  /** Where this finding is milder than the rule's own severity. */
+  severity?: Severity;
+  fix?: TextEdit[];
+}
+
+export interface LintInput {
+  model: ServerModel;
+  /** Present for a manifest. */
+  handlers?: HandlerAnalysis;
+}
+
+/** A small project, as file names and their text. `mcpgen.yaml` may leave out its `mcpgen` and `server` keys. */
+export type RuleExample = Record<string, string>;
+
+export interface Rule {
+  id: string;
+  severity: Severity;
+  /** One line that says what should hold. */
+  summary: string;
+  /** Why it matters. */
+  reason: string;
+  /** Tests check that `wrong` draws this rule and `right` does not; the rule reference prints both. */
+  wrong: RuleExample;
+  right: RuleExample;
+  /** Generated code would be broken or unsafe, so neither a waiver nor `lint.rules` turns it down. */
+  structural?: boolean;
+  check(input: LintInput): Iterable<Finding>;
+}

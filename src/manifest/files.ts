@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from "node:fs";
+import { globSync } from "tinyglobby";
+import { UsageError } from "../diagnostics/usage-error.js";
+
+/** Where a manifest's files come from: the disk, or a git ref. Paths are absolute. */
+export interface Files {
+  /** Throws a `UsageError` that says why a file cannot be read. */
+  read(file: string): Uint8Array;
+  glob(pattern: string, folder: string): string[];
+}
+
+const MAX_FILE_MEGABYTES = 64;
+
+export const disk: Files = {
+  read(file: string): Uint8Array {
+    try {
+      if (statSync(file).size <= MAX_FILE_MEGABYTES * 2 ** 20) return readFileSync(file);
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      const reasons: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
+      throw new UsageError(`Cannot open ${file}: ${reasons[code ?? ""] ?? message}.`);
+    }
+    throw new UsageError(`Cannot open ${file}: it is larger than the limit of ${MAX_FILE_MEGABYTES} MB.`);
+  },
+  glob: (pattern: string, folder: string): string[] =>
+    globSync(pattern, { cwd: folder, absolute: true, expandDirectories: false, ignore: ["**/node_modules/**"] }),
+};
+
+/** A file's text, with its byte order mark if it has one. */
+export function readText(file: string, files: Files = disk): string {
+  const bytes = files.read(file);
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new UsageError(`Cannot read ${file}: it is not UTF-8 text.`, "Save it again with the encoding UTF-8.");
+  }
+}

@@ -1,0 +1,75 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, type Pair, parseDocument } from "yaml";
+import { type Location, TextFile } from "../diagnostics/text-file.js";
+
+export type Path = readonly (string | number)[];
+
+/** A spot in a YAML or JSON file. It is only a path, so it costs nothing until a diagnostic needs its line. */
+export interface Place {
+  source: Source;
+  path: Path;
+}
+
+/** The nodes that a path leads to. `exact` is false where the path is missing and this is its nearest ancestor. */
+export interface Found {
+  key: Node | undefined;
+  value: Node | undefined;
+  exact: boolean;
+}
+
+export function at(place: Place, ...steps: Path): Place {
+  return { source: place.source, path: [...place.path, ...steps] };
+}
+
+/** Points at a scalar value itself, and otherwise at the key that introduces the value. */
+export function locate({ source, path }: Place, part?: "key"): Location {
+  const { key, value, exact } = source.find(path);
+  const pointsAtValue = exact && part !== "key" && isScalar(value) && value.value !== null;
+  const [start = 0, end = start] = (pointsAtValue ? value : (key ?? value))?.range ?? [];
+  return source.locateRange(start, end);
+}
+
+/** A YAML or JSON file, parsed for positions on first need. */
+export class Source extends TextFile {
+  #document: Document.Parsed | undefined;
+  readonly #pairsByKey = new WeakMap<Node, Map<string, Pair>>();
+
+  get document(): Document.Parsed {
+    // The library's own check for repeated keys is quadratic, so the manifest reader makes its own.
+    this.#document ??= parseDocument(this.text, { merge: true, uniqueKeys: false, prettyErrors: false });
+    return this.#document;
+  }
+
+  /** Follows a path through aliases and merge keys. */
+  find(path: Path): Found {
+    let found: Found = { key: undefined, value: this.document.contents ?? undefined, exact: true };
+    for (const step of path) {
+      const parent = this.#resolve(found.value);
+      const pair = this.#pair(parent, String(step));
+      const value: unknown = isSeq(parent) ? parent.items[Number(step)] : pair?.value;
+      if (!pair && !isNode(value)) return { ...found, exact: false };
+      found = { key: isNode(pair?.key) ? pair.key : undefined, value: isNode(value) ? value : undefined, exact: true };
+    }
+    return found;
+  }
+
+  #resolve(node: unknown): unknown {
+    return isAlias(node) ? node.resolve(this.document) : node;
+  }
+
+  #pair(map: unknown, key: string): Pair | undefined {
+    if (!isMap(map)) return undefined;
+    let pairs = this.#pairsByKey.get(map);
+    if (!pairs) {
+      pairs = new Map(map.items.map((pair) => [isScalar(pair.key) ? String(pair.key.source) : "", pair]));
+      this.#pairsByKey.set(map, pairs);
+    }
+    const own = pairs.get(key);
+    if (own) return own;
+    const merged = pairs.get("<<")?.value;
+    for (const parent of isSeq(merged) ? merged.items : [merged]) {
+      const inherited = this.#pair(this.#resolve(parent), key);
+      if (inherited) return inherited;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,44 @@
+// Every name that generated code and handler files use is derived here, from the wire name alone, so that
+// reordering a manifest can never rebind a handler. Two names that come out the same are a lint error.
+import type { CapabilityKind } from "../diagnostics/diagnostic.js";
+
+/** What `generated/index.ts` exports of its own, which no named type may hide. */
+const GENERATED_EXPORTS: ReadonlySet<string> = new Set([
+  "App",
+  "CallHook",
+  "Context",
+  "Env",
+  "NotImplementedError",
+  "PublicError",
+  "Resources",
+  "SetupContext",
+]);
+
+const ROLES = { tool: "Tool", resource: "Resource", resourceTemplate: "Resource", prompt: "Prompt" } as const;
+
+export function pascalCase(name: string): string {
+  const words = name.normalize("NFC").match(/(?:(?!_)\p{ID_Continue})+/gu) ?? [];
+  const joined = words.map(([first = "", ...rest]) => first.toUpperCase() + rest.join("")).join("");
+  return /^\p{ID_Start}/u.test(joined) ? joined : `_${joined}`;
+}
+
+export function typeIdentifier(name: string): string {
+  const identifier = pascalCase(name);
+  return GENERATED_EXPORTS.has(identifier) ? `${identifier}Type` : identifier;
+}
+
+/** The alias that types a handler, such as `QueryOrderStatusTool`. Its extras add `Complete` and `List`. */
+export function handlerTypeName(kind: CapabilityKind, name: string): string {
+  return pascalCase(name) + ROLES[kind];
+}
+
+/** The default handler path under `sourceDir`, safe on every file system. */
+export function handlerPath(kind: CapabilityKind, name: string): string {
+  const stem = name
+    .normalize("NFC")
+    .replace(/[^\p{L}\p{N}_.-]+/gu, "_")
+    .replace(/^\.|\.(?=(d|test|spec)$)/g, "_")
+    // Windows reserves these names, with any extension.
+    .replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, "$1_");
+  return `${ROLES[kind].toLowerCase()}s/${stem}.ts`;
+}

@@ -1,0 +1,109 @@
+import { unescape as unescapeUrl } from "node:querystring";
+import type { Place } from "../manifest/source.js";
+import type { JsonSchema } from "../runtime/catalog.js";
+
+export type { JsonSchema };
+
+/** What is known of a schema beyond its wire form. */
+export interface SchemaOrigin {
+  place: Place;
+  /** The entry under `types` that this schema inlines or, when recursive, refers to. */
+  typeName?: string;
+  /** Written as a map of fields: closed as input, copied field by field as output. */
+  fromFields?: boolean;
+  secret?: boolean;
+  complete?: boolean;
+}
+
+/** Kept beside the schemas rather than in them, so that a schema is always exactly what goes on the wire. */
+export const schemaOrigins: WeakMap<JsonSchema, SchemaOrigin> = new WeakMap();
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export const SCHEMA_KEYWORDS: readonly string[] = [
+  "items",
+  "additionalItems",
+  "additionalProperties",
+  "unevaluatedItems",
+  "unevaluatedProperties",
+  "propertyNames",
+  "contains",
+  "contentSchema",
+  "not",
+  "if",
+  "then",
+  "else",
+];
+export const SCHEMA_LIST_KEYWORDS: readonly string[] = ["allOf", "anyOf", "oneOf", "prefixItems", "items"];
+export const SCHEMA_MAP_KEYWORDS: readonly string[] = [
+  "properties",
+  "patternProperties",
+  "dependentSchemas",
+  "dependencies",
+  "$defs",
+  "definitions",
+];
+
+export type SchemaPath = readonly (string | number)[];
+
+/** The schemas directly inside one, each with the steps that lead to it. Safe on malformed schemas. */
+export function subschemas(schema: JsonSchema): [JsonSchema, SchemaPath][] {
+  const found: [JsonSchema, SchemaPath][] = [];
+  for (const keyword in schema) {
+    const value = schema[keyword];
+    if (Array.isArray(value)) {
+      if (!SCHEMA_LIST_KEYWORDS.includes(keyword)) continue;
+      for (const [index, child] of value.entries()) if (isRecord(child)) found.push([child, [keyword, index]]);
+    } else if (isRecord(value)) {
+      if (SCHEMA_KEYWORDS.includes(keyword)) found.push([value, [keyword]]);
+      if (!SCHEMA_MAP_KEYWORDS.includes(keyword)) continue;
+      for (const [name, child] of Object.entries(value)) if (isRecord(child)) found.push([child, [keyword, name]]);
+    }
+  }
+  return found;
+}
+
+/** Visits a schema and all within it, parents first. References are not followed. */
+export function walkSchema(
+  schema: JsonSchema,
+  visit: (schema: JsonSchema, path: SchemaPath) => void,
+  path: SchemaPath = [],
+): void {
+  visit(schema, path);
+  for (const [child, steps] of subschemas(schema)) walkSchema(child, visit, [...path, ...steps]);
+}
+
+/** Records where each part of a schema that was written as plain JSON Schema stands. */
+export function placeRawSchema(schema: JsonSchema, { source, path }: Place): JsonSchema {
+  walkSchema(schema, (part, steps) => schemaOrigins.set(part, { place: { source, path: [...path, ...steps] } }));
+  return schema;
+}
+
+/** An object schema's properties, with `true` read as the empty schema. */
+export function propertiesOf(schema: JsonSchema | undefined): [string, JsonSchema][] {
+  if (!isRecord(schema?.properties)) return [];
+  return Object.entries(schema.properties).map(([name, property]) => [name, isRecord(property) ? property : {}]);
+}
+
+export function requiredOf(schema: JsonSchema | undefined): string[] {
+  return Array.isArray(schema?.required) ? schema.required : [];
+}
+
+/** The `type` keyword as a list. */
+export function typesOf(schema: JsonSchema): string[] {
+  return [schema.type].flat().filter((type) => typeof type === "string");
+}
+
+/** What a local reference such as `#/$defs/Folder` points at, if anything. */
+export function resolveRef(ref: string, root: JsonSchema): unknown {
+  if (ref !== "#" && !ref.startsWith("#/")) return undefined;
+  let target: unknown = root;
+  for (const token of ref.split("/").slice(1)) {
+    const key = unescapeUrl(token).replaceAll("~1", "/").replaceAll("~0", "~");
+    if (typeof target !== "object" || target === null || !Object.hasOwn(target, key)) return undefined;
+    target = (target as Record<string, unknown>)[key];
+  }
+  return target;
+}

@@ -1,0 +1,27 @@
+// Modules that scripts/prebuild.mjs writes into dist/prebuilt.
+
+declare module "#prebuilt/manifest-validator" {
+  export const validate: import("ajv").ValidateFunction;
+}
+
+/** Checks a JSON Schema 2020-12 document. */
+declare module "#prebuilt/meta-2020" {
+  export const validate: import("ajv").ValidateFunction;
+}
+
+/** Checks a JSON Schema draft-07 document. */
+declare module "#prebuilt/meta-07" {
+  export const validate: import("ajv").ValidateFunction;
+}
+
+/** JavaScript that declares `ajvFormats`, for generated validators to inline. */
+declare module "#prebuilt/formats-source" {
+  const source: string;
+  export default source;
+}
+
+/** Each `templates/**.hbs`, compiled, by its path without that ending. */
+declare module "#prebuilt/templates" {
+  const templates: Record<string, TemplateSpecification>;
+  export default templates;
+}

@@ -1,0 +1,208 @@
+// The shape of a compiled manifest: the one contract between generated code and this runtime.
+
+export type JsonSchema = { [keyword: string]: unknown };
+
+export type Effect = "read" | "create" | "update" | "delete" | "send" | "execute";
+
+export interface Icon {
+  src: string;
+  mimeType?: string;
+  sizes?: string[];
+  theme?: "light" | "dark";
+}
+
+/** What every listed capability has on the wire. */
+export interface Listed {
+  name: string;
+  title?: string;
+  description?: string;
+  icons?: Icon[];
+  _meta?: Record<string, unknown>;
+}
+
+export interface ToolAnnotations {
+  title?: string;
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
+}
+
+export interface ListedTool extends Listed {
+  inputSchema: JsonSchema;
+  outputSchema?: JsonSchema;
+  annotations?: ToolAnnotations;
+}
+
+export interface ResourceAnnotations {
+  audience?: ("user" | "assistant")[];
+  priority?: number;
+  lastModified?: string;
+}
+
+export interface ListedResource extends Listed {
+  uri: string;
+  mimeType?: string;
+  size?: number;
+  annotations?: ResourceAnnotations;
+}
+
+export interface ListedResourceTemplate extends Listed {
+  uriTemplate: string;
+  mimeType?: string;
+  annotations?: ResourceAnnotations;
+}
+
+export interface ListedPrompt extends Listed {
+  arguments?: { name: string; title?: string; description?: string; required?: boolean }[];
+}
+
+export interface ServerInfo {
+  name: string;
+  version: string;
+  title?: string;
+  description?: string;
+  websiteUrl?: string;
+  icons?: Icon[];
+  _meta?: Record<string, unknown>;
+}
+
+/** One failed keyword, as Ajv reports it. */
+export interface ValidationIssue {
+  instancePath: string;
+  schemaPath: string;
+  keyword: string;
+  params: Record<string, unknown>;
+}
+
+/** Returns nothing for a valid value. One for input fills defaults into the value that it is given. */
+export type Validator = (value: unknown) => ValidationIssue[] | undefined;
+
+/** Literal text, `{{value}}` and `{{#if when}}show{{else}}otherwise{{/if}}`, already parsed. */
+export type TextTemplate = (
+  | string
+  | { value: string }
+  | { when: string; show: TextTemplate; otherwise?: TextTemplate }
+)[];
+
+/** Fields whose values travel as text (prompt arguments, URI variables, the environment): convert, then validate. */
+export interface TextFields {
+  schema: JsonSchema;
+  validate: Validator;
+}
+
+/** A form that a handler may put to the user with `ctx.ask`. */
+export interface Form {
+  message: string;
+  schema: JsonSchema;
+  validate: Validator;
+}
+
+export interface CacheHint {
+  ttlMs: number;
+  scope: "public" | "private";
+}
+
+export interface RateLimit {
+  calls: number;
+  perMs: number;
+}
+
+/** Present only where the server itself asks. Without a message, the question names the tool and its arguments. */
+export interface Confirmation {
+  message?: TextTemplate;
+  fallback?: "host";
+}
+
+/** A user's function. Its precise type is checked where the catalog names it. */
+export type UserFunction = (...args: never[]) => unknown;
+
+interface Entry {
+  /** All are needed. */
+  scopes?: string[];
+  /** Names of the `secret: true` fields, which are redacted at any depth. */
+  secrets?: string[];
+  asks?: Record<string, Form>;
+}
+
+export interface ToolEntry extends Entry {
+  listing: ListedTool;
+  effect: Effect;
+  confirm?: Confirmation;
+  timeoutMs?: number;
+  rateLimit?: RateLimit | false;
+  /** Names of the resources that a result may point to. */
+  links?: string[];
+  task?: boolean;
+  validateInput: Validator;
+  /** `copy` makes a fresh JSON value that holds only what is declared; `validate` checks that copy. */
+  output?: { copy: (value: unknown) => unknown; validate: Validator };
+  handler: UserFunction;
+}
+
+export type EmbeddedContent = { text: string } | { blob: string };
+
+interface ReadableEntry extends Entry {
+  cache?: CacheHint;
+  subscribe?: boolean;
+  /** Either this or `handler` is present. */
+  content?: EmbeddedContent;
+  handler?: UserFunction;
+}
+
+export interface ResourceEntry extends ReadableEntry {
+  listing: ListedResource;
+}
+
+export interface ResourceTemplateEntry extends ReadableEntry {
+  listing: ListedResourceTemplate;
+  params: TextFields;
+  /** The handler's `complete` export: a function for each variable marked `complete: true`. */
+  complete?: Record<string, UserFunction>;
+  /** The handler's `list` export, for `list: true`. */
+  list?: UserFunction;
+}
+
+export type MessageTemplate = { role: "user" | "assistant"; text: TextTemplate } | { resource: TextTemplate };
+
+export interface PromptEntry extends Entry {
+  listing: ListedPrompt;
+  arguments: TextFields;
+  /** Either this or `handler` is present. */
+  messages?: MessageTemplate[];
+  handler?: UserFunction;
+  complete?: Record<string, UserFunction>;
+}
+
+/** A family of prompts (`dynamic: true`). Its own name is never listed. */
+export interface PromptFamilyEntry extends Entry {
+  name: string;
+  list: UserFunction;
+  handler: UserFunction;
+}
+
+/** The exports of the user's setup.ts. */
+export interface SetupModule {
+  default: UserFunction;
+  teardown?: UserFunction;
+  aroundCall?: UserFunction;
+}
+
+export interface Catalog {
+  server: ServerInfo;
+  instructions?: string;
+  /** For discovery and the four lists. */
+  cache?: CacheHint;
+  pageSize?: number;
+  /** The project's folder. */
+  root: string;
+  env: TextFields & { secrets?: string[] };
+  /** Each scope that the manifest mentions, with those that it implies directly. */
+  scopes: Record<string, string[]>;
+  setup: SetupModule;
+  tools: ToolEntry[];
+  resources: ResourceEntry[];
+  resourceTemplates: ResourceTemplateEntry[];
+  prompts: PromptEntry[];
+  promptFamilies: PromptFamilyEntry[];
+}

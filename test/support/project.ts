@@ -1,0 +1,80 @@
+import { execFile } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll } from "vitest";
+
+export const REPO = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(REPO, "dist/cli.js");
+export const HEADER = "mcpgen: 1\nserver:\n  name: test\n  version: 1.0.0\n  description: A server for one test.\n";
+
+const folders = [];
+afterAll(() => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
+export function writeFiles(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+}
+
+/** A temporary folder with these files, removed after the test file. Its name has a space, as users' folders do. */
+export function makeFolder(files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "mcpgen test-")));
+  folders.push(folder);
+  writeFiles(folder, files);
+  return folder;
+}
+
+/** A folder that is an installed project: it borrows this repository's node_modules. */
+export function makeProject(files = {}) {
+  const folder = makeFolder({ "package.json": '{ "name": "test", "type": "module" }\n', ...files });
+  symlinkSync(join(REPO, "node_modules"), join(folder, "node_modules"), "junction");
+  return folder;
+}
+
+/** Runs a program to its end. Never rejects: the exit status is part of the result. */
+export function run(command, args, { cwd, env, input = "" } = {}) {
+  return new Promise((resolve) => {
+    const options = { cwd, env: { ...process.env, NO_COLOR: "1", ...env }, maxBuffer: 2 ** 28 };
+    const child = execFile(command, args, options, (_error, stdout, stderr) =>
+      resolve({ status: child.exitCode, stdout, stderr }),
+    );
+    child.stdin.end(input);
+  });
+}
+
+export function mcpgen(args, cwd, options) {
+  return run(process.execPath, [CLI, ...args], { cwd, ...options });
+}
+
+async function build(folder) {
+  const { status, stdout, stderr } = await mcpgen(["build"], folder);
+  if (status !== 0) throw new Error(`mcpgen build failed:\n${stdout}${stderr}`);
+  return folder;
+}
+
+/** Makes a project and builds it with the real CLI. */
+export function buildProject(files) {
+  return build(makeProject(files));
+}
+
+/** Builds a copy of one of examples/. */
+export function buildExample(name) {
+  const folder = makeProject();
+  const filter = (path) => !/[\\/](node_modules|dist)$/.test(path.slice(REPO.length));
+  cpSync(join(REPO, "examples", name), folder, { recursive: true, filter });
+  return build(folder);
+}
+
+/** Strict `tsc` over a project's src/. Gives its complaints, so "" is a pass. */
+export async function typeCheck(folder) {
+  const config = { extends: join(REPO, "tsconfig.json"), compilerOptions: { rootDir: "." }, include: ["src"] };
+  writeFiles(folder, { "tsconfig.check.json": JSON.stringify(config) });
+  const tsc = join(REPO, "node_modules/typescript/bin/tsc");
+  const { stdout, stderr } = await run(process.execPath, [tsc, "-p", "tsconfig.check.json"], { cwd: folder });
+  return stdout + stderr;
+}
