@@ -1,8 +1,9 @@
 import { Command } from "commander";
 import { PACKAGE } from "../package.js";
+import { addLintCommand } from "./lint.js";
 
 /** Each command's file declares its options, and imports what does the work only once it runs. */
-const COMMANDS: ((program: Command) => void)[] = [];
+const COMMANDS: ((program: Command) => void)[] = [addLintCommand];
 
 export function createProgram(): Command {
   const program = new Command("mcpgen")

@@ -1,0 +1,17 @@
+import { isAbsolute, relative, sep } from "node:path";
+
+/** Shows as escapes what a terminal would obey or hide: control, direction-changing and invisible characters. */
+export function harmless(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (character) =>
+    character === "\n" ? "\\n" : `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** A path from the working folder, with forward slashes. A label such as a URL stays as it is. */
+export function displayPath(file: string): string {
+  return isAbsolute(file) ? relative(process.cwd(), file).replaceAll(sep, "/") : file;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

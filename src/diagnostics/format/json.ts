@@ -1,0 +1,19 @@
+import type { Diagnostic } from "../diagnostic.js";
+import { displayPath } from "./display.js";
+
+export function formatJson(diagnostics: readonly Diagnostic[]): string {
+  const entries = diagnostics.map(({ rule, severity, message, hint, file, subject, fix, ...range }) => ({
+    rule,
+    severity,
+    message,
+    hint,
+    file: displayPath(file),
+    line: range.line,
+    column: range.column,
+    endLine: range.endLine,
+    endColumn: range.endColumn,
+    subject,
+    fixable: fix && true,
+  }));
+  return `${JSON.stringify({ diagnostics: entries }, null, 2)}\n`;
+}

@@ -1,0 +1,126 @@
+import type { CapabilityKind, Diagnostic, Subject } from "../diagnostics/diagnostic.js";
+import { at, locate, type Place, type Source } from "../manifest/source.js";
+import type { Loaded } from "../model/loaded.js";
+import { isRecord, type JsonSchema, placeRawSchema, schemaOrigins } from "../model/schema.js";
+import type { Capability, Prompt, Resource, ResourceTemplate, ServerModel, Tool } from "../model/server.js";
+import type { Listed, ListedPrompt, ListedTool, ServerInfo } from "../runtime/catalog.js";
+import { type Complain, conform, ENTRY_SHAPES, SERVER_SHAPE } from "./wire-shape.js";
+
+const LIST_KEYS: readonly string[] = ["tools", "resources", "resourceTemplates", "prompts"];
+
+/** The object that holds the lists: the whole file, or the `result` of a saved JSON-RPC response. */
+function readLists(source: Source): { lists: Record<string, unknown>; place: Place } {
+  const json: unknown = JSON.parse(source.text.replace(/^\uFEFF/, ""));
+  const top = isRecord(json) ? json : {};
+  if (isRecord(top.result) && !LIST_KEYS.some((key) => key in top)) {
+    return { lists: top.result, place: { source, path: ["result"] } };
+  }
+  return { lists: top, place: { source, path: [] } };
+}
+
+/** Tells a listing from a manifest, which may be JSON too. */
+export function isListing(source: Source): boolean {
+  if (!/^\s*\{/.test(source.text)) return false;
+  try {
+    const { lists } = readLists(source);
+    return !("mcpgen" in lists) && LIST_KEYS.some((key) => Array.isArray(lists[key]));
+  } catch {
+    // A listing with a slip in it should hear of the slip, not of missing manifest keys.
+    return new RegExp(`"(${LIST_KEYS.join("|")})"\\s*:\\s*\\[`).test(source.text) && !/mcpgen"?\s*:/.test(source.text);
+  }
+}
+
+function syntaxError(source: Source, { message }: Error): Diagnostic {
+  const offset = Number(/at position (\d+)/.exec(message)?.[1] ?? source.document.errors[0]?.pos[0] ?? 0);
+  return {
+    ...source.locateRange(offset),
+    rule: "invalid-listing",
+    severity: "error",
+    message: `This is not valid JSON: ${message.replace(/ in JSON at position.*|, (\.\.\.)?".*/s, "")}.`,
+    hint: "A listing is plain JSON, with no comments and no trailing commas.",
+  };
+}
+
+function base<Entry extends Listed>(
+  listing: Entry,
+  place: Place,
+): Pick<Capability, "name" | "place" | "scopes" | "allow" | "asks"> & { listing: Entry } {
+  return { name: listing.name, place, listing, scopes: [], allow: {}, asks: {} };
+}
+
+function tool(listing: ListedTool, place: Place): Tool {
+  placeRawSchema(listing.inputSchema, at(place, "inputSchema"));
+  if (listing.outputSchema) placeRawSchema(listing.outputSchema, at(place, "outputSchema"));
+  return { ...base(listing, place), kind: "tool", links: [], task: false, examples: [] };
+}
+
+function resource(listing: Resource["listing"], place: Place): Resource {
+  return { ...base(listing, place), kind: "resource", subscribe: false };
+}
+
+function resourceTemplate(listing: ResourceTemplate["listing"], place: Place): ResourceTemplate {
+  const params = { type: "object", properties: {} };
+  return { ...base(listing, place), kind: "resourceTemplate", subscribe: false, params };
+}
+
+function prompt(listing: ListedPrompt, place: Place): Prompt {
+  const listed = listing.arguments ?? [];
+  const properties = listed.map(({ name, title, description }, index) => {
+    const schema: JsonSchema = { type: "string", ...(title && { title }), ...(description && { description }) };
+    schemaOrigins.set(schema, { place: at(place, "arguments", index) });
+    return [name, schema];
+  });
+  const required = listed.filter((argument) => argument.required).map((argument) => argument.name);
+  const schema = { type: "object", properties: Object.fromEntries(properties), required };
+  schemaOrigins.set(schema, { place: at(place, "arguments") });
+  return { ...base(listing, place), kind: "prompt", arguments: schema, dynamic: false };
+}
+
+/** Malformed entries and keys are reported and left out, so what remains has the types of the protocol. */
+export function modelFromListing(source: Source): Loaded {
+  let read: ReturnType<typeof readLists>;
+  try {
+    read = readLists(source);
+  } catch (error) {
+    return { diagnostics: [syntaxError(source, error as Error)] };
+  }
+  const { lists, place } = read;
+  const diagnostics: Diagnostic[] = [];
+
+  function complainOf(subject?: Subject): Complain {
+    const hint = "Clients that check what they receive refuse the whole list over one malformed entry.";
+    return (where, message) =>
+      diagnostics.push({ ...locate(where), rule: "invalid-listing", severity: "error", message, hint, subject });
+  }
+
+  function entries<Entry, Built>(kind: CapabilityKind, build: (listing: Entry, place: Place) => Built): Built[] {
+    const key = `${kind}s`;
+    const list = lists[key] ?? [];
+    if (!Array.isArray(list)) {
+      complainOf()(at(place, key), `\`${key}\` must be an array.`);
+      return [];
+    }
+    return list.flatMap((entry, index) => {
+      const where = at(place, key, index);
+      const complain = complainOf(typeof entry?.name === "string" ? { kind, name: entry.name } : undefined);
+      return conform(entry, ENTRY_SHAPES[kind], where, complain) ? [build(entry, where)] : [];
+    });
+  }
+
+  const hasInfo =
+    lists.serverInfo != null && conform(lists.serverInfo, SERVER_SHAPE, at(place, "serverInfo"), () => {});
+  const model: ServerModel = {
+    place,
+    info: { name: "", version: "", ...(hasInfo && (lists.serverInfo as Partial<ServerInfo>)) },
+    instructions: typeof lists.instructions === "string" ? lists.instructions : undefined,
+    env: { type: "object", properties: {} },
+    types: [],
+    apis: {},
+    lint: { rules: {} },
+    tools: entries("tool", tool),
+    resources: entries("resource", resource),
+    resourceTemplates: entries("resourceTemplate", resourceTemplate),
+    prompts: entries("prompt", prompt),
+  };
+  return { model, diagnostics };
+}
