@@ -1,0 +1,47 @@
+import type {
+  AudioContent,
+  BlobResourceContents,
+  ContentBlock,
+  ImageContent,
+  TextResourceContents,
+} from "@modelcontextprotocol/server";
+import type { Content } from "./handlers.js";
+
+export function base64(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString("base64");
+}
+
+export function image(bytes: Uint8Array, mimeType: string): ImageContent {
+  return { type: "image", data: base64(bytes), mimeType };
+}
+
+export function audio(bytes: Uint8Array, mimeType: string): AudioContent {
+  return { type: "audio", data: base64(bytes), mimeType };
+}
+
+/** One part of a resource. Its URI and media type are the resource's own unless given. */
+export interface ResourcePart extends Partial<Pick<TextResourceContents | BlobResourceContents, "uri" | "_meta">> {
+  body: unknown;
+  mimeType?: string;
+}
+
+export class ResourceContents {
+  readonly parts: readonly ResourcePart[];
+
+  constructor(parts: readonly ResourcePart[]) {
+    this.parts = parts;
+  }
+}
+
+/** For a resource whose media type varies, or that has several parts. */
+export function contents(...parts: [ResourcePart, ...ResourcePart[]]): ResourceContents {
+  return new ResourceContents(parts);
+}
+
+const BLOCK_TYPES = new Set(["text", "image", "audio", "resource", "resource_link"]);
+
+export function toBlock(content: Content): ContentBlock {
+  if (typeof content === "string") return { type: "text", text: content };
+  if (BLOCK_TYPES.has(content?.type)) return content;
+  throw new TypeError("The handler must return text or content blocks. To return data from a tool, declare `output`.");
+}

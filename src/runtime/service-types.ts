@@ -1,0 +1,50 @@
+// The boundary between the call pipeline and the transports that serve it.
+import type { Server, ServerEventBus } from "@modelcontextprotocol/server";
+import type { Caller } from "./caller.js";
+import type { Catalog, JsonSchema } from "./catalog.js";
+import type { Logger } from "./log.js";
+import type { Store } from "./store.js";
+
+export interface ServiceOptions {
+  /** `process.env` unless given. */
+  env?: Readonly<Record<string, string | undefined>>;
+  /** In memory unless given. The service closes it. */
+  store?: Store;
+  /** Serve no tool that writes. */
+  readOnly?: boolean;
+  /** List even what a caller may not use, so that a call can draw an OAuth challenge. */
+  listAll?: boolean;
+  /** More values to keep out of logs, such as access tokens. */
+  secrets?: readonly string[];
+  /** `createTasks` of tasks/tasks.ts, where a tool has `task`. */
+  tasks?: unknown;
+}
+
+export interface ServerOptions {
+  era: "modern" | "legacy";
+  /** Stands for any request whose `authInfo` names no caller, as on stdio. Anonymous unless given. */
+  caller?: Caller;
+  /** The server has one client for as long as it is connected, and sends it the changes that `caller` may hear of. */
+  announce?: boolean;
+}
+
+/** A running server, apart from its transports. */
+export interface Service {
+  readonly catalog: Catalog;
+  readonly log: Logger;
+  /** Changes, from this replica and the others. */
+  readonly bus: ServerEventBus;
+  /** Cheap, whatever the size of the catalog. One server may serve many callers at once. */
+  createServer(options: ServerOptions): Server;
+  /** If the caller lacks a scope for this request, audits the refusal and gives all the scopes that it needs. */
+  challenge(request: { method: string; params?: unknown }, caller: Caller): string[] | undefined;
+  /** The SDK answers `subscriptions/listen` before any server sees it: over HTTP, drop the URIs that fail this. */
+  maySubscribe(uri: string, caller: Caller): boolean;
+  inputSchemaOf(tool: string): JsonSchema | undefined;
+  /** The capabilities that a caller cannot use, and the scopes that would grant them. */
+  withheldFrom(caller: Caller): { names: string[]; scopes: string[] };
+  /** Refuses new calls, and waits for those in flight. Any that outlast the grace are aborted. */
+  drain(graceMs: number): Promise<void>;
+  /** Aborts what still runs, calls the teardown of setup.ts, and closes the store. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,32 @@
+import type { TextTemplate } from "./catalog.js";
+
+/** A value as a person would write it. */
+export function asText(value: unknown): string {
+  if (Array.isArray(value) && value.every((item) => typeof item !== "object")) return value.join(", ");
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+// Zero is a value like any other.
+function isSet(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : value === 0 || Boolean(value);
+}
+
+/** Fills a template in. An absent value is empty; `format` writes any other, and its text is never expanded again. */
+export function renderText(
+  template: TextTemplate,
+  values: Readonly<Record<string, unknown>>,
+  format: (value: unknown, name: string) => string = asText,
+): string {
+  const lookUp = (name: string): unknown => (Object.hasOwn(values, name) ? values[name] : undefined);
+  let text = "";
+  for (const part of template) {
+    if (typeof part === "string") text += part;
+    else if ("when" in part) {
+      text += renderText(isSet(lookUp(part.when)) ? part.show : (part.otherwise ?? []), values, format);
+    } else {
+      const value = lookUp(part.value);
+      if (value !== undefined && value !== null) text += format(value, part.value);
+    }
+  }
+  return text;
+}
