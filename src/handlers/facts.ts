@@ -1,0 +1,57 @@
+// What reading the user's code yields. It is plain data that does not depend on what the manifest claims, so that it
+// can be cached, and the rules do the judging.
+import type { Location } from "../diagnostics/text-file.js";
+import type { Effect } from "../runtime/catalog.js";
+
+export const HANDLER_EXPORTS = ["default", "complete", "list"] as const;
+
+export type ExportName = (typeof HANDLER_EXPORTS)[number];
+
+/** What one call does to the world. */
+export interface Change {
+  /** `write` where the call does not tell creating from updating. */
+  kind: Exclude<Effect, "read"> | "write";
+  /** Completes "The handler …". */
+  action: string;
+  /** The table, collection or store, which tells replacing something from deleting it. */
+  target?: string;
+  /** Why it may be harmless. Absent for a certain change. */
+  doubt?: string;
+}
+
+/** A call, and how a handler gets there. */
+export interface Trace {
+  at: Location;
+  /** From the call in the handler down to this one. */
+  chain: { callee: string; file: string; line: number }[];
+}
+
+export interface Write extends Change, Trace {
+  /** A question to the user that can come after it. */
+  beforeQuestion?: Location;
+}
+
+export interface ExportFacts {
+  at: Location;
+  /** It is certainly no function. */
+  notCallable?: boolean;
+  /** Where it throws `NotImplementedError`. */
+  stub?: Location;
+  writes: Write[];
+  /** Calls of a prompt's handler whose result it returns. */
+  promptResults: (Trace & { promptFile: string })[];
+}
+
+export interface FileFacts {
+  /** A file that does not parse has this, and no exports. */
+  syntaxError?: { at: Location; message: string };
+  exports: Partial<Record<ExportName, ExportFacts>>;
+}
+
+/** What reading a project's handlers found. */
+export interface HandlerAnalysis {
+  /** By absolute path: each handler that exists, and setup.ts. */
+  files: Record<string, FileFacts>;
+  /** The default export of each handler file that nothing uses. */
+  orphans: Location[];
+}
