@@ -7,6 +7,8 @@ export interface Api {
   query?: Record<string, TextTemplate>;
   basicAuth?: { username: TextTemplate; password: TextTemplate };
   maxResponseBytes?: number;
+  /** The `env` variables marked `secret`, which are masked even where a successful response repeats them. */
+  secrets?: string[];
 }
 
 /** An input field as it travels. A plain string is a field that travels under its own name, in the default style. */
@@ -24,10 +26,12 @@ export interface HttpBinding {
   method: "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
   /** Follows the base URL. `{field}` stands for an argument. */
   path: string;
+  /** The path arguments that may hold slashes, and whether those are sent as they are or as `%2F`. */
+  slashes?: Record<string, "keep" | "encode">;
   query?: Parameter[];
   headers?: Parameter[];
   body?: {
-    format?: "json" | "form" | "text";
+    format?: "json" | "form" | "multipart" | "text";
     contentType?: string;
     /** The fields that make up the body. */
     fields?: Parameter[];

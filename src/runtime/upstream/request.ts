@@ -1,0 +1,88 @@
+import { PublicError } from "../errors.js";
+import type { HttpBinding } from "./binding.js";
+import type { Connection } from "./connection.js";
+import {
+  type Arguments,
+  argument,
+  encodePairs,
+  given,
+  headerText,
+  type Pair,
+  pairsOf,
+  pathText,
+  written,
+} from "./parameters.js";
+
+export interface UpstreamRequest {
+  url: URL;
+  method: HttpBinding["method"];
+  headers: Headers;
+  body?: string | FormData;
+}
+
+export const CONTENT_TYPES = {
+  json: "application/json",
+  form: "application/x-www-form-urlencoded",
+  multipart: "multipart/form-data",
+  text: "text/plain",
+} as const;
+
+const UNSAFE_IN_HEADER = /[^\t\x20-\x7e\xa0-\xff]/;
+
+function urlOf({ baseUrl, query }: Connection, binding: HttpBinding, input: Arguments): URL {
+  const slashes = new Map(Object.entries(binding.slashes ?? {}));
+  const [path = "", ...fixedQuery] = binding.path
+    .replace(/\{([^{}]+)\}/g, (_, field: string) => pathText(field, argument(input, field), slashes.get(field)))
+    .split("?");
+  // Setting the parts of a parsed URL, unlike joining text, cannot move its host.
+  const url = new URL(baseUrl);
+  url.pathname = baseUrl.pathname.replace(/\/$/, "") + path;
+  const own = [url.search.slice(1), ...fixedQuery, encodePairs(query.map(([name, value]) => [name, [value]]))];
+  // The keys of an object argument become names, and must not stand in for the API's own.
+  const taken = new URLSearchParams(own.join("&"));
+  const pairs = given(binding.query, input).flatMap(pairsOf);
+  url.search = [...own, encodePairs(pairs.filter(([name]) => !taken.has(name)))].filter(Boolean).join("&");
+  return url;
+}
+
+function multipart(pairs: Pair[]): FormData {
+  const form = new FormData();
+  for (const [name, parts, delimiter] of pairs) form.append(name, parts.join(delimiter));
+  return form;
+}
+
+function bodyOf({ body }: HttpBinding, input: Arguments): string | FormData | undefined {
+  if (!body) return undefined;
+  const { format = "json", from } = body;
+  const fields = given(body.fields, input);
+  const whole =
+    from === undefined ? Object.fromEntries(fields.map(({ name, value }) => [name, value])) : argument(input, from);
+  if (whole === undefined) return undefined;
+  if (format === "json") return JSON.stringify(whole);
+  if (format === "text") return written(whole);
+  const pairs = (from === undefined ? fields : [{ field: from, name: from, value: whole }]).flatMap(pairsOf);
+  return format === "form" ? encodePairs(pairs) : multipart(pairs);
+}
+
+/** Made of the arguments and the environment alone, so nothing else of the caller's, such as a token, is passed on. */
+export function buildRequest(connection: Connection, binding: HttpBinding, input: Arguments): UpstreamRequest {
+  const headers = new Headers({ accept: "application/json, */*;q=0.8" });
+  for (const parameter of given(binding.headers, input).filter(({ value }) => value !== null)) {
+    const text = headerText(parameter);
+    if (UNSAFE_IN_HEADER.test(text)) {
+      throw new PublicError(`\`${parameter.field}\` goes in a header, so it must be one line of Latin-1 text.`);
+    }
+    headers.set(parameter.name, text);
+  }
+  for (const [name, value] of connection.headers) {
+    if (UNSAFE_IN_HEADER.test(value)) {
+      throw new PublicError(`This server is set up wrongly: its ${name} header must be one line of Latin-1 text.`);
+    }
+    headers.set(name, value);
+  }
+  const body = bodyOf(binding, input);
+  if (typeof body === "string") {
+    headers.set("content-type", binding.body?.contentType ?? CONTENT_TYPES[binding.body?.format ?? "json"]);
+  }
+  return { url: urlOf(connection, binding, input), method: binding.method, headers, body };
+}

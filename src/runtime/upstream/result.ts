@@ -1,0 +1,70 @@
+// What the model is told of an API's reply.
+import { PublicError } from "../errors.js";
+import type { Content } from "../handlers.js";
+import { REDACTED, Redactor } from "../redact.js";
+import type { Connection } from "./connection.js";
+import type { Reply } from "./send.js";
+
+const MAX_ERROR_CHARACTERS = 2000;
+/** A shorter secret, such as `admin`, would be found all over honest data. */
+const SHORTEST_MASKED = 8;
+
+function mediaType({ response }: Reply): string {
+  return (response.headers.get("content-type") ?? "").replace(/;.*/, "").trim().toLowerCase();
+}
+
+function statusOf({ response }: Reply): string {
+  return `HTTP ${response.status} ${response.statusText}`.trim();
+}
+
+function masked(text: string, { secrets }: Connection): string {
+  return secrets
+    .filter((secret) => secret.length >= SHORTEST_MASKED)
+    .flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")])
+    .reduce((clean, secret) => clean.replaceAll(secret, REDACTED), text);
+}
+
+/** JSON loses its indentation as text, not by parsing, which would round 64-bit ids. */
+export function textOf(reply: Reply, connection: Connection): string {
+  const text = masked(new TextDecoder().decode(reply.body), connection);
+  const isJson = /[/+]json$/.test(mediaType(reply)) && !reply.cut;
+  return isJson ? text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|(?<=[[{,:])\s+|(?<!\s)\s+(?=[\]}]|$)/g, "$1") : text;
+}
+
+/** The answer of a call that succeeded with no body to show. */
+export function receipt(reply: Reply, connection: Connection): string {
+  const location = reply.response.headers.get("location");
+  const remark = reply.cut ? ` Its response is left out, since it was ${reply.cut}.` : "";
+  const text = `The request succeeded: ${statusOf(reply)}.${remark}${location ? `\nLocation: ${location}` : ""}`;
+  return masked(text, connection);
+}
+
+export function contentOf(reply: Reply, connection: Connection): Content {
+  if (reply.body.length === 0 || reply.cut) return receipt(reply, connection);
+  const mimeType = mediaType(reply);
+  const [type] = mimeType.split("/");
+  if (type === "text" || /json|xml|yaml|javascript|urlencoded|^$/.test(mimeType.replace("openxml", ""))) {
+    return textOf(reply, connection);
+  }
+  const data = reply.body.toString("base64");
+  if (type === "image" || type === "audio") return { type, mimeType, data };
+  return { type: "resource", resource: { uri: "upstream://response", mimeType, blob: data } };
+}
+
+export function failure(reply: Reply, connection: Connection): PublicError {
+  const { status, headers } = reply.response;
+  const { credentials, secrets, unset } = connection;
+  const redactor = new Redactor([...credentials, ...secrets]);
+  // Redacted before it is cut, or the cut could leave half a secret that nothing would recognise.
+  const body = redactor.text(textOf(reply, connection)).trim();
+  const lines = [
+    `The API answered ${statusOf(reply)}.`,
+    headers.has("location") && status < 400 && `Its redirect to ${headers.get("location")} was not followed.`,
+    headers.has("retry-after") && `Retry-After: ${headers.get("retry-after")}`,
+    (status === 401 || status === 403) &&
+      unset.length > 0 &&
+      `Not set in this server's environment: ${unset.join(", ")}.`,
+  ];
+  const excerpt = body.length > MAX_ERROR_CHARACTERS ? `${body.slice(0, MAX_ERROR_CHARACTERS)}…` : body;
+  return new PublicError(`${redactor.text(lines.filter(Boolean).join("\n"))}\n${excerpt}`.trim());
+}
