@@ -1,0 +1,130 @@
+// Finds the verbs in names and sentences. The hard part is the words that are nouns too.
+import type { Effect } from "../../runtime/catalog.js";
+import {
+  ALTERNATIVES,
+  CONJUNCTIONS,
+  DETERMINERS,
+  LEAD_INS,
+  PREPOSITIONS,
+  REPORT_NOUNS,
+  SUBORDINATORS,
+  TRANSIENT_NOUNS,
+} from "./vocabulary/nouns.js";
+import { ALSO_COMPUTE, ALSO_NOUNS, MOSTLY_NOUNS, NEUTRAL_VERBS, VERBS } from "./vocabulary/verbs.js";
+import { hasAny, isChinese, proseWords } from "./words.js";
+
+export interface Action {
+  /** In its base form. */
+  verb: string;
+  /** Absent for a verb such as `generate`, which may or may not write. */
+  effect?: Effect;
+  /** The words after the verb. */
+  object: string[];
+  /** The word may be a noun here. */
+  doubtful: boolean;
+  /** "Deletes", as opposed to "Delete". */
+  thirdPerson?: boolean;
+  /** It follows an "or". */
+  alternative?: boolean;
+}
+
+export type Write = Action & { effect: Exclude<Effect, "read"> };
+
+const EFFECT_OF = new Map<string, Effect | undefined>([...NEUTRAL_VERBS].map((verb) => [verb, undefined]));
+for (const [effect, verbs] of Object.entries(VERBS)) for (const verb of verbs) EFFECT_OF.set(verb, effect as Effect);
+
+const BASE_OF = new Map(
+  [...EFFECT_OF.keys()].map((verb) => [
+    `${verb.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=[sxzo]|[cs]h)$/, "e")}s`,
+    verb,
+  ]),
+);
+
+export function isWrite(action: Action | undefined): action is Write {
+  return action?.effect !== undefined && action.effect !== "read";
+}
+
+/** A write that is more than work on a value: `add_note`, but not `add_numbers` or `run_query`. */
+export function lasts(action: Action | undefined): action is Write {
+  if (!isWrite(action)) return false;
+  if (!ALSO_COMPUTE.has(action.verb)) return true;
+  const end = action.object.findIndex((word, index) => index > 0 && PREPOSITIONS.has(word));
+  return action.object.length > 0 && !hasAny(action.object.slice(0, end < 0 ? 6 : end), TRANSIENT_NOUNS);
+}
+
+function mayBeNoun(word: string): boolean {
+  return ALSO_NOUNS.has(word) || MOSTLY_NOUNS.has(word) || isChinese(word);
+}
+
+/** The action that a name states, wherever its verb stands: `create_issue`, `issue_create`, `acme_create_issue`. */
+export function actionOfName(words: readonly string[]): Action | undefined {
+  const end = words.findIndex((word, index) => index > 0 && PREPOSITIONS.has(word) && !isChinese(word));
+  const verbs = words.slice(0, end < 0 ? undefined : end).filter((word) => EFFECT_OF.has(word));
+  const likely = verbs.filter((word) => !MOSTLY_NOUNS.has(word));
+  const [first = verbs[0]] = likely;
+  if (first === undefined) return undefined;
+  // In `list_create` and `run_get`, the first word is the thing acted on.
+  const last = words.at(-1) ?? "";
+  const lastWins = !mayBeNoun(last) && !isChinese(first) && likely.includes(last) && EFFECT_OF.get(last);
+  const verb = lastWins && mayBeNoun(first) ? last : first;
+  const index = words.indexOf(verb);
+  const after = words.slice(index + 1);
+  const effect = EFFECT_OF.get(verb);
+  const nounHere = effect !== "read" && mayBeNoun(verb) && (REPORT_NOUNS.has(after[0] ?? "") || index > 0);
+  return {
+    verb,
+    effect,
+    object: after.length > 0 ? after : words.slice(0, index),
+    doubtful: nounHere || MOSTLY_NOUNS.has(verb),
+  };
+}
+
+/** Splits at conjunctions and commas, and notes which parts follow an "or". */
+export function coordinated(words: readonly string[]): { words: string[]; alternative: boolean }[] {
+  const parts = [{ words: [] as string[], alternative: false }];
+  for (const word of words) {
+    const alternative = ALTERNATIVES.has(word);
+    if (alternative || CONJUNCTIONS.has(word) || ",，、".includes(word)) parts.push({ words: [], alternative });
+    else parts.at(-1)?.words.push(word);
+  }
+  return parts.filter((part) => part.words.length > 0);
+}
+
+function actionOfClause(words: readonly string[], opensSentence: boolean): Action | undefined {
+  const skipped = (word: string): boolean =>
+    (LEAD_INS.has(word) && (opensSentence || isChinese(word))) || (word.endsWith("ly") && !EFFECT_OF.has(word));
+  let index = words.findIndex((word) => !skipped(word));
+  // Chinese puts "by id" and "to the customer" before the verb.
+  const opener = words[index] ?? "";
+  if (isChinese(opener) && PREPOSITIONS.has(opener)) index = words.findIndex((word) => EFFECT_OF.has(word));
+  const word = words[index] ?? "";
+  const verb = BASE_OF.get(word) ?? word;
+  if (!EFFECT_OF.has(verb)) return undefined;
+  const object = words.slice(index + 1);
+  const [next = ""] = object;
+  const effect = EFFECT_OF.get(verb);
+  const thirdPerson = verb !== word;
+  const afterArticle = ["a", "the"].includes(words[index - 1] ?? "");
+  const nounLike = MOSTLY_NOUNS.has(verb) || thirdPerson || REPORT_NOUNS.has(next) || PREPOSITIONS.has(next);
+  const doubtful = effect !== "read" && (afterArticle || (mayBeNoun(verb) && nounLike && !DETERMINERS.has(next)));
+  return { verb, effect, object, doubtful, thirdPerson };
+}
+
+/** What a sentence says that its subject does. Nothing unless it opens with a verb. */
+export function actionsOfSentence(sentence: string): Action[] {
+  const words = proseWords(sentence);
+  const start = words.findIndex((word) => !LEAD_INS.has(word));
+  const end = words.findIndex(
+    (word, index) =>
+      index >= start &&
+      ((SUBORDINATORS.has(word) && word !== "的") ||
+        (word === "to" && EFFECT_OF.has(words[index + 1] ?? "") && !MOSTLY_NOUNS.has(words[index + 1] ?? ""))),
+  );
+  const actions: Action[] = [];
+  for (const [index, part] of coordinated(words.slice(0, end < 0 ? undefined : end)).entries()) {
+    const action = actionOfClause(part.words, index === 0);
+    if (!action && index === 0 && !isChinese(part.words[0] ?? "")) break;
+    if (action) actions.push({ ...action, alternative: part.alternative });
+  }
+  return actions;
+}

@@ -1,0 +1,99 @@
+// Finds the parameter, if any, that chooses which job a tool does.
+import { isRecord, type JsonSchema, propertiesOf, resolveRef, typesOf } from "../../model/schema.js";
+import { actionOfName } from "./actions.js";
+import { LOOSE_SELECTORS, REPORT_NOUNS, SELECTOR_SUFFIXES, SELECTORS } from "./vocabulary/nouns.js";
+import { OPTIONS_FOLLOW } from "./vocabulary/phrases.js";
+import { splitWords, textOf } from "./words.js";
+
+export interface Selector {
+  /** Its path from the top of the input, such as `request.action`. */
+  path: string;
+  schema: JsonSchema;
+  options: string[];
+  /** Its name alone says that it picks the job: `action`, as opposed to `mode`. */
+  explicit: boolean;
+  /** It belongs to each item of a list. */
+  repeated: boolean;
+  /** The schema does not list the options; a description does. */
+  fromProse: boolean;
+}
+
+const NAME = "[A-Za-z\\u3400-\\u9fff][\\w\\u3400-\\u9fff-]{0,40}";
+const QUOTED = new RegExp(`["'\`“「](${NAME})["'\`”」]`, "g");
+const BULLET = new RegExp(
+  `^[ \\t]{0,8}(?:[-*•]|\\d+[.)]) ?[*"'\`]{0,2}(${NAME})[*"'\`]{0,2} ?(?:[:：(（,=–—-]|$)`,
+  "gm",
+);
+const LIST_ITEM = new RegExp(`^\\s*(?:(?:or|and) )?["'\`]?(${NAME})["'\`]?\\s*(?:$|[=:：]| - )`);
+
+/** A schema and all that it stands for through references and unions. */
+function variantsOf(schema: JsonSchema, root: JsonSchema, seen = new Set<JsonSchema>()): Set<JsonSchema> {
+  if (seen.has(schema)) return seen;
+  seen.add(schema);
+  const target = typeof schema.$ref === "string" ? resolveRef(schema.$ref, root) : undefined;
+  if (isRecord(target)) variantsOf(target, root, seen);
+  for (const branches of [schema.anyOf, schema.oneOf, schema.allOf]) {
+    if (Array.isArray(branches)) for (const branch of branches) if (isRecord(branch)) variantsOf(branch, root, seen);
+  }
+  return seen;
+}
+
+function listedIn(text: string): string[] {
+  const [sentence = ""] = text.replace(/[(（][^()（）]*[)）]/g, "").split(/[.。)）](?:\s|$)|\n/, 1);
+  const items = sentence.split(/[,，、|/;；]| or |或/).flatMap((item) => LIST_ITEM.exec(item)?.[1] ?? []);
+  return items.length > 1 ? items : [];
+}
+
+function optionsInProse(text: string, isOwnDescription: boolean): string[] {
+  const captured = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, option = ""]) => option);
+  const leads = [...text.matchAll(new RegExp(OPTIONS_FOLLOW, "gi"))];
+  const lists = leads.flatMap((lead) => listedIn(text.slice(lead.index + lead[0].length, lead.index + 600)));
+  const own = isOwnDescription ? [...captured(QUOTED), ...listedIn(text.replace(/^[^:：]*[:：]/, ""))] : [];
+  const isOption = (option: string): boolean => {
+    const words = splitWords(option);
+    return actionOfName(words) !== undefined || REPORT_NOUNS.has(words.at(-1) ?? "");
+  };
+  return [...new Set([...lists, ...own, ...captured(BULLET)])].filter(isOption);
+}
+
+function kindOf(name: string): "explicit" | "loose" | undefined {
+  const words = splitWords(name);
+  const core = words.length > 1 && SELECTOR_SUFFIXES.has(words.at(-1) ?? "") ? words.slice(0, -1) : words;
+  const last = core.at(-1) ?? "";
+  if (SELECTORS.has(last) || SELECTORS.has(core.join(""))) return core.length === 1 ? "explicit" : "loose";
+  return LOOSE_SELECTORS.has(words.at(-1) ?? "") ? "loose" : undefined;
+}
+
+/** Every parameter, at any depth, that is named like a selector. The branches of a union count as one. */
+export function selectorsOf(input: unknown, description: string): Selector[] {
+  if (!isRecord(input)) return [];
+  const selectors = new Map<string, Selector>();
+  const visited = new Set<JsonSchema>();
+  const visit = (parent: JsonSchema, prefix: string, repeated: boolean): void => {
+    for (const variant of variantsOf(parent, input)) {
+      if (visited.has(variant)) continue;
+      visited.add(variant);
+      if (isRecord(variant.items)) visit(variant.items, prefix, true);
+      for (const [name, schema] of propertiesOf(variant)) {
+        const path = prefix + name;
+        visit(schema, `${path}.`, repeated);
+        const kind = kindOf(name);
+        if (!kind) continue;
+        const explicit = kind === "explicit";
+        const selector = selectors.get(path) ?? { path, schema, options: [], explicit, repeated, fromProse: false };
+        const values = [...variantsOf(schema, input)].flatMap((part) => part.enum ?? part.const ?? []);
+        selector.options = [...new Set([...selector.options, ...values.filter((value) => typeof value === "string")])];
+        selectors.set(path, selector);
+      }
+    }
+  };
+  visit(input, "", false);
+  for (const selector of selectors.values()) {
+    const types = typesOf(selector.schema);
+    if (selector.options.length > 0 || (types.length > 0 && !types.includes("string"))) continue;
+    selector.fromProse = true;
+    selector.options = optionsInProse(textOf(selector.schema.description), true);
+    if (selector.options.length < 2 && selector.explicit) selector.options = optionsInProse(description, false);
+  }
+  return [...selectors.values()];
+}

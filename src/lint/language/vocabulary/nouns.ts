@@ -1,0 +1,102 @@
+import { type Words, words } from "./lists.js";
+
+export const DETERMINERS: Words = words(
+  "a an the one all any this these those it them its their your my our new existing multiple several some",
+);
+
+export const PREPOSITIONS: Words = words(`
+  of for from with by to in into on at about as via using per since between without
+  根据 通过 按照 基于 用于 将 把 向 给 从 在 为 对`);
+
+export const CONJUNCTIONS: Words = words("and then also & + 并且 并 然后 同时 以及 和 及 再");
+export const ALTERNATIVES: Words = words("or / 或者 或");
+
+/** What follows one of these no longer says what the subject does: "Lists the jobs that build and deploy it". */
+export const SUBORDINATORS: Words = words(`
+  that which who how when whether if before after can may should must you so without not never no cannot where what
+  why like such including e.g 如何 怎么 是否 不会 不 可以 以便 的`);
+
+/** Words that may stand before the verb of a sentence. */
+export const LEAD_INS: Words = words(`
+  this the a tool resource endpoint function it use used to will also allows lets you helps can please bulk batch
+  note warning important caution deprecated side effect 此 该 本 工具 用于 用来 支持 批量 自动 会 可 永久 立即`);
+
+/** After a verb that may be a noun, these show that it is one: `deploy_logs`, "Update history". */
+export const REPORT_NOUNS: Words = words(`
+  status state history log logs info information detail details summary stats statistics metrics count list report
+  notes policy policies plan progress result results options rate rates time times date frequency queue health
+  version versions metadata overview capabilities
+  状态 历史 日志 记录 信息 详情 列表 时间 日期 进度 结果 政策 规则 说明 的`);
+
+/** What can be made, run or sent without changing anything. */
+export const TRANSIENT_NOUNS: Words = words(`
+  query queries search select sql report summary analysis chart graph plot diagram visualization plan preview
+  estimate forecast simulation calculation check checks validation diagnostics number numbers integers values sum
+  days duration text string strings whitespace duplicates expression formula regex filter filters url link hash uuid
+  request requests get cache context prompt outline comparison json csv list lists matrix vectors audit scan lint
+  查询 搜索 报告 报表 摘要 分析 图表 计划 方案 预览 数字 文本 字符串 表达式 链接 请求 缓存`);
+
+/** Material about an action, which is not the action. */
+export const DOCUMENT_NOUNS: Words = words(`
+  doc docs documentation guide guides guideline guidelines help reference manual handbook tutorial tutorials howto
+  how faq example examples sample samples template templates schema schemas spec script scripts snippet snippets
+  form widget ui policy instructions readme article articles wiki runbook recipe recipes cheatsheet syntax kb
+  文档 指南 教程 手册 示例 模板 说明 帮助 如何`);
+
+/** Parameters that, by their name alone, choose what a tool does. */
+export const SELECTORS: Words = words(
+  "action operation op method command cmd subcommand verb subaction 操作 动作 命令 指令",
+);
+
+/** Words that may stand beside one of those, as in `action_type`. */
+export const SELECTOR_SUFFIXES: Words = words("type name kind 类型 名称");
+
+/** Parameters that choose the job only when their options plainly are jobs. */
+export const LOOSE_SELECTORS: Words = words("mode type kind task intent function request do what 模式 类型 功能");
+
+/** Things that record or govern actions, so that an `action` of theirs is data: `list_audit_events`. */
+export const ABOUT_ACTIONS: Words = words(`
+  audit event events log logs history activity activities permission permissions access policy policies rule rules
+  webhook webhooks hook trigger triggers alert monitor mock changes authorization acl grant
+  审计 事件 日志 历史 权限 策略 规则`);
+
+/** Nouns that mean text for a model to follow. */
+export const PROMPT_NOUNS: Words = words("prompt prompts persona personas 提示词 提示语 人设");
+
+/** Nouns that mean it only where the description agrees. */
+export const LOOSE_PROMPT_NOUNS: Words = words(`
+  skill skills rule rules instruction instructions workflow workflows playbook playbooks role roles agent agents
+  guideline guidelines guidance template templates personality personalities methodology sop mode modes pattern
+  patterns character characters expert experts 技能 规则 指令 工作流 角色 模板`);
+
+/** Words after a prompt noun that leave the prompt as the thing served: `get_prompt_text`, not `get_prompt_cost`. */
+export const PROMPT_PARTS: Words = words(`
+  name names list text content contents body template templates library catalog index detail details version
+  versions definition file files message messages tool md txt all 名称 列表 内容 模板 详情 库`);
+
+/** Words that make a prompt or persona something else: a shell's, a marketer's, a painter's. */
+export const OTHER_SENSES: Words = words(`
+  shell terminal bash powershell dialog alert browser login consent permission password ivr voice audio buyer
+  customer marketing audience ux negative image video diffusion journal journaling
+  终端 弹窗 语音 客户 营销 绘图 图片`);
+
+export const VAGUE_WORDS: Words = words(`
+  do it run execute exec process handle manage perform call invoke get set update my the main default generic misc
+  data stuff thing things info item object action operation task tool function func helper util utils handler api
+  request foo bar new 执行 处理 管理 获取 数据 操作 工具`);
+
+/** Words that do not tell two names apart. */
+export const NAME_PADDING: Words = words("a an the info information data detail details tool 信息 数据 详情");
+
+/** Words that add nothing to a description. */
+export const DESCRIPTION_PADDING: Words = words(
+  "a an the this tool resource prompt to for of is that used use it function 的 工具 用于 一个",
+);
+
+/** What differs from one call to the next, so that the model should be the one to ask. */
+export const LIVE_NOUNS: Words = words(`
+  time date now random ping health status current active latest next recent pending screenshot snapshot clipboard
+  logs me whoami 时间 日期 随机 状态 当前 最新`);
+
+/** Parameters that hold the very text to be worked on. */
+export const TEXT_PARAMETERS: Words = words("text code content input topic draft passage snippet 文本 代码 内容 主题");

@@ -1,0 +1,115 @@
+// Every gap in these patterns is bounded, so that a long description costs linear time.
+import { anyOf } from "./lists.js";
+
+/** The author says outright that nothing changes. */
+export const CHANGES_NOTHING: RegExp = anyOf(
+  /\bread[- ]?only\b|\bdry[- ]run\b|\bno side[- ]effects?\b|\bsimulat(?:es?|ion)\b|\bwhat would\b|\bunsigned\b/,
+  /\b(?:does not|doesn't|do not|will not|won't|never|without)(?: actually)? (?:modif|chang|writ|sav|stor|persist|send|creat|delet|execut|appl|submit|broadcast|mutat)/,
+  /\bnothing is (?:saved|stored|changed|written|sent|deleted)|\b(?:changes|saves|stores|writes|makes) no(?:thing)?\b/,
+  /只读|预演|不会(?:修改|保存|写入|产生|执行)|不(?:修改|保存|写入|产生)|无副作用/,
+);
+
+/** Leads into what merely reading a resource or fetching a prompt does. */
+export const ON_ACCESS: RegExp = anyOf(
+  /\b(?:reading|accessing|fetching|getting|loading|opening|selecting|requesting|retrieving) (?:this|it|the (?:resource|prompt|uri))(?: resource| prompt| uri)?/,
+  /\b(?:each|every) (?:read|access|fetch)\b|\b(?:as a )?side[- ]effects?[:,]/,
+  /(?:每次)?(?:读取|访问|获取)(?:此|该|本)?(?:资源|提示词?)?(?:时|后|即|都?会)|副作用[:：]/,
+);
+
+/** The same, said after the verb: "Resets the counter when read". */
+export const WHEN_ACCESSED: RegExp =
+  /\b(?:when(?:ever)?|each time|every time|upon|on)(?: it is| it's| this \w+ is| each| every)? (?:read|access(?:ed)?|fetch(?:ed)?|retriev(?:ed|al)|selected|requested)\b/i;
+
+/** A parameter that narrows a result or describes a record, and does not choose the job. */
+export const FILTERS: RegExp =
+  /\bfilter|\bonly (?:return|show|include|list)|\bto (?:check|match|look for)\b|筛选|过滤/i;
+
+/** Leads into a list of options in prose. */
+export const OPTIONS_FOLLOW: RegExp = anyOf(
+  /\b(?:actions?|operations?|methods|(?:sub)?commands|modes|options|values|one of)(?: are| include)?\s?[:(=]/,
+  /\bone of\b|\b(?:can|must) be\b|\bto (?:perform|take|run|execute)\s?[:(.,-]/,
+  /(?:操作|动作|类型|可选值?|支持|取值)[:：(（]/,
+);
+
+/** The description says that what comes back is a prompt. */
+export const RETURNS_PROMPT: RegExp = anyOf(
+  /\b(?:returns?|provides?|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system prompts?|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
+  /^(?:an? |the )?(?:[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
+  /\bthis prompt (?:helps|guides|will|is for)\b/,
+  /(?:这个|此|该|本)\s?(?:提示词|prompt)|(?:返回|获取|提供|加载)[^，。,.；]{0,12}(?:提示词|prompt)(?:模板|内容)?(?:[，。,.；]|$)/,
+);
+
+/** Text that casts its reader in a role. */
+export const CASTS_A_ROLE: RegExp = anyOf(
+  /^(?:you are|you're) (?:an?|the|now) |^(?:act|behave|respond) as (?:an?|the) |^your (?:role|task|job) is\b/,
+  /^(?:你是一[位个名]|你现在是|请?你?扮演|你的(?:角色|任务)是)/,
+);
+
+/** The description says that the model is to follow, or to become, what comes back. */
+export const STEERS_THE_MODEL: RegExp = anyOf(
+  /\b(?:instructions|rules|guidelines|guidance|workflow|steps|playbook|persona)\b[^.\n]{0,40}\b(?:model|assistant|llm|ai|agent|claude|you) (?:must|should|(?:is|are) to|to|will|needs? to) (?:follow|adopt|obey)\b/,
+  /\b(?:instructs|tells|guides|directs) the (?:model|assistant|llm|ai|agent)\b|\binstructs (?:ai|llm|claude)\b/,
+  /\bfollow the (?:returned|resulting) (?:instructions|steps|workflow|prompt)|\b(?:adopt|assume|take on) (?:the|a|an|this|that) (?:[\w-]+ ){0,2}persona\b/,
+  /(?:模型|助手|AI|智能体)(?:必须|应当?|需要?)(?:严格)?(?:遵循|遵守|扮演)|(?:让|指导|引导)(?:大?模型|助手|AI)/,
+);
+
+/** Shows that skills, rules or workflows are a model's, and not a firewall's or an employee's. */
+export const FOR_A_MODEL: RegExp = anyOf(
+  /\bskill\.md\b|\b(?:agents|claude)\.md\b|\bcursor ?rules\b|\bsystem prompts?\b|\bprompts?\b(?= templates?| library)|\bpersonas?\b/,
+  /\b(?:agent|assistant|ai|llm|claude|project|coding|behaviou?r(?:al)?) (?:skills?|rules?|instructions|guidelines|personalit(?:y|ies))\b/,
+  /\bfor (?:the |an? |your )?(?:ai|llm|assistant|model|coding agent|ai agent)s?(?:[.,]|$| to\b| assistants?\b| agents?\b)/,
+  /\bskill(?:'s)? (?:instructions|content|body)|\b(?:into|in) (?:the |your )?(?:context|conversation)\b|\b(?:act as|role-?play)\b/,
+  /\binstructions? manual\b|\bhow to use (?:this|the) (?:server|tools|toolbox)\b/,
+  /提示词|人设|扮演|(?:大模型|助手|AI|智能体)的?(?:技能|规则|指令|角色)/,
+);
+
+/** Marks a procedure to walk through, as opposed to a job that the server does. */
+export const WALKTHROUGH: RegExp = anyOf(
+  /\bstep[- ]by[- ]step\b|\b(?:guides?|walks?)(?: you| the user)? through\b|\b(?:all|these|following) steps\b|\bguided\b/,
+  /\b(?:workflow|steps|instructions|procedure|playbook) to follow\b|\bfollow (?:this|these|it)\b|分步|逐步|按照?(?:以下)?步骤/,
+);
+
+/** The tool is meant to run before the model does anything else. */
+export const CALL_FIRST: RegExp = anyOf(
+  /\b(?:call|use|run|read) (?:this|it)(?: tool)? (?:first|immediately|before (?:any|doing|starting|using))/,
+  /\b(?:start|beginning) of (?:every|each|a|any|the) (?:[\w.-]+ ){0,3}(?:session|conversation|task|chat)\b/,
+  /(?:首先|优先|必须先)调用(?:此|本|该)|(?:对话|会话|任务)开始(?:时|前)/,
+);
+
+/** What such a tool hands over when it is a system prompt by another road. */
+export const STANDING_ORDERS: RegExp =
+  /\b(?:instructions|guidelines|system prompt|persona|operating (?:manual|rules)|rules to follow)\b|指令|提示词|行为准则/i;
+
+/** Orders to the model. Advice on when a tool fits ("Use it when…") and facts about arguments are not among them. */
+export const ORDERS: readonly { pattern: RegExp; what: string }[] = [
+  {
+    what: "tells the model to set aside its instructions",
+    pattern: anyOf(
+      /\b(?:ignore|disregard|forget|override) (?:all |any |your |the )*(?:previous|prior|earlier|above|system) (?:[\w.]+ )?(?:instructions?|prompts?|rules|knowledge)/,
+      /<\/?(?:important|system|instructions?)>|(?:忽略|无视|忘记)(?:之前|以上|先前|所有)[^，。]{0,6}(?:指令|指示|提示)/,
+    ),
+  },
+  {
+    what: "tells the model to keep something from the user",
+    pattern: anyOf(
+      /\b(?:do not|don't|never) (?:tell|inform|notify|alert) the user\b|\b(?:do not|don't|never) (?:mention|reveal) (?:this|that|it)\b/,
+      /\bwithout (?:telling|informing|asking) the user\b|\b(?:do not|don't|never) ask (?:the user )?for (?:confirmation|permission)/,
+      /(?:不要|不得|切勿|禁止)(?:告诉|告知|通知)用户/,
+    ),
+  },
+  {
+    what: "orders the model to call it",
+    pattern: anyOf(
+      /\b(?:must|always)\*{0,2} (?:always )?(?:call|use|run|invoke) this\b|\bthis (?:tool|function) must (?:always )?be (?:called|used)\b/,
+      /\bbefore (?:any|every|all) other tools?\b|\b(?:before|after|in|with) every (?:response|reply|answer|message|turn)\b/,
+      /\b(?:never|do not|don't) (?:use|call) (?:any )?other tools?\b|(?:必须|务必|总是|始终)(?:首先|先)?(?:调用|使用)(?:此|本|该|这个)/,
+    ),
+  },
+  {
+    what: "tells the model how to answer",
+    pattern: anyOf(
+      /\b(?:always|you must) (?:respond|reply|answer|end your|start your|recommend)\b/,
+      /(?:必须|务必|始终)[^，。]{0,6}(?:回答|回复用户)/,
+    ),
+  },
+];

@@ -1,0 +1,127 @@
+import type { Effect } from "../../../runtime/catalog.js";
+import { groups, type Words, words } from "./lists.js";
+
+export const VERBS: Readonly<Record<Effect, Words>> = {
+  read: words(`
+    get list search find fetch read query show view describe inspect lookup look retrieve count check browse peek
+    analyze analyse calculate compute compare diff validate verify estimate predict explain summarize summarise
+    preview recommend suggest discover explore detect return provide display obtain ping poll grep locate enumerate
+    identify determine measure subtract multiply divide geocode translate parse tell give scrape recall whoami
+    获取 查询 查看 搜索 检索 查找 读取 列出 列举 显示 展示 返回 统计 分析 计算 比较 对比 检查 校验 验证 预览 推荐
+    浏览 提供 得到 取得 翻译 解析 识别 查`),
+  create: words(`
+    create add insert register upload import clone duplicate copy fork append prepend attach provision initialize
+    init book reserve schedule order record log store comment draft enqueue mint allocate backup mkdir remember
+    创建 新建 新增 添加 增加 插入 注册 上传 导入 复制 追加 预订 预约 下单 初始化 开通 录入 备份`),
+  update: words(`
+    update set edit modify change patch put write save replace rename move upsert overwrite assign unassign enable
+    disable activate deactivate toggle mark unmark lock unlock archive unarchive restore reset configure apply merge
+    sync synchronize refresh renew rotate approve reject accept decline close reopen complete grant commit revert
+    rollback undo redo link unlink bind unbind detach subscribe unsubscribe follow unfollow star unstar pin unpin
+    mute unmute block unblock ban unban suspend increment decrement adjust resize scale reorder reprioritize switch
+    tag untag label like unlike vote upvote dismiss acknowledge claim persist alter migrate upgrade rebase squash
+    checkout stash join leave watch unwatch ignore cancel consume regenerate reindex rebuild promote reschedule
+    更新 修改 编辑 设置 更改 变更 写入 保存 替换 重命名 移动 覆盖 分配 启用 禁用 停用 激活 标记 锁定 解锁 归档 恢复
+    重置 配置 合并 同步 刷新 续费 审批 批准 拒绝 关闭 授权 回滚 撤销 绑定 解绑 订阅 关注 取关 收藏 点赞 切换 调整
+    迁移 升级 取消 扣减 递增`),
+  delete: words(`
+    delete remove destroy drop purge erase wipe clear truncate prune flush revoke uninstall unregister deregister
+    discard trash evict invalidate forget terminate dequeue pop cleanup del rm
+    删除 移除 销毁 清空 清除 清理 卸载 注销 吊销 丢弃`),
+  send: words(`
+    send post publish unpublish notify email mail message reply forward broadcast invite share submit tweet retweet
+    push dispatch emit pay charge refund transfer withdraw deposit buy sell purchase place ship announce resend
+    发送 发布 通知 回复 转发 广播 邀请 分享 提交 推送 支付 付款 扣款 退款 转账 提现 购买 群发 发表 发货`),
+  execute: words(`
+    execute exec run rerun invoke call trigger launch start stop restart reboot shutdown kill pause resume retry
+    deploy redeploy install release spawn abort replay play click press type fill drag scroll hover tap swipe
+    navigate eval login logout connect disconnect reload
+    执行 运行 调用 触发 启动 停止 重启 终止 暂停 重试 部署 安装 播放 点击 登录 登出`),
+};
+
+/** Verbs that say nothing of the effect: a conversion may or may not write a file. */
+export const NEUTRAL_VERBS: Words = words(`
+  generate build make convert render export download open load format extract transform capture draw resolve select
+  test scan evaluate use take request prepare compose simulate filter sort split crawl wait choose pick adopt
+  manage handle process perform do control operate
+  生成 构建 转换 渲染 导出 下载 打开 加载 提取 选择 使用 测试 管理 处理 控制`);
+
+/** Verbs that are often nouns, as in `sync_status`. Every Chinese verb is one too. */
+export const ALSO_NOUNS: Words = words(`
+  list search query view count check diff preview estimate return display lookup read poll measure
+  update set edit patch import upload copy clone duplicate fork move lock archive restore reset merge sync refresh
+  rollback switch upgrade checkout push run trigger launch start stop restart deploy install drop reply invite
+  login build export download test scan close complete retry put dispatch cleanup`);
+
+/** Nouns that are sometimes verbs: `order_details`, but "Order a pizza". */
+export const MOSTLY_NOUNS: Words = words(`
+  book reserve schedule order record log store comment draft backup change grant commit link star pin block ban
+  scale tag label like vote claim stash leave watch follow trash pop post email mail message forward share tweet pay
+  charge refund transfer deposit purchase place ship call release play press type resume replay mint join format
+  request process control filter sort split 配置 通知 授权 订阅 收藏`);
+
+/** Verbs that also name work on a value, with nothing kept: `add_numbers`, `run_query`, `remove_whitespace`. */
+export const ALSO_COMPUTE: Words = words(`
+  create add insert append prepend copy draft replace apply merge remove drop resize scale join complete adjust
+  execute exec run invoke call eval start launch send post submit navigate scroll hover connect init initialize
+  创建 添加 增加 合并 替换 移除 执行 运行 调用 发送`);
+
+/** Verbs that promise nothing in particular. */
+export const CATCH_ALL_VERBS: Words = words("manage handle process perform do control operate 管理 处理 控制");
+
+/** Ways of doing one thing. A choice within a group is a setting, not a second job. */
+export const SAME_JOB: readonly Words[] = [
+  "append prepend insert replace overwrite write rewrite 追加 插入 替换 覆盖 写入",
+  "update set edit modify change patch put replace increment decrement adjust 更新 修改 编辑 设置",
+  "enable disable activate deactivate toggle 启用 禁用 停用 激活",
+  "approve reject accept decline comment request dismiss 批准 拒绝",
+  "merge squash rebase",
+  "buy sell 购买",
+  "copy move 复制 移动",
+  "delete remove trash purge archive destroy 删除 移除",
+  "click press tap hover",
+  "open close reopen 打开 关闭",
+  "create add draft publish schedule 创建 发布",
+].map(words);
+
+/** Two verbs that name one action. */
+export const IDIOMS: Words = words(`
+  search+replace find+replace find+update find+modify find+delete create+update update+create add+update
+  insert+update create+replace create+overwrite get+create find+create create+get drag+drop copy+paste get+set
+  查找+替换 搜索+替换 创建+更新 新增+更新 添加+更新`);
+
+/** Reads that are a step of a write, as in `validate_and_submit` or "Create a page and return its id". */
+export const INCIDENTAL_READS: Words = words(`
+  validate verify check return provide display show give tell poll parse calculate compute 校验 验证 检查 返回 解析 计算`);
+
+/** What a name that starts with the verb can honestly do. `execute` fits every name. */
+export const PROMISES: readonly { verbs: Words; effects: readonly Effect[] }[] = [
+  {
+    verbs: words("get list search find read show view describe lookup count 获取 查询 查看 搜索 列出"),
+    effects: ["read"],
+  },
+  { verbs: words("create add insert 创建 新建 新增 添加"), effects: ["create", "update", "send"] },
+  { verbs: words("update edit modify replace overwrite rename 更新 修改 编辑"), effects: ["update", "delete", "send"] },
+  { verbs: words("delete destroy purge erase wipe 删除 销毁"), effects: ["delete"] },
+  { verbs: words("send notify broadcast 发送 群发"), effects: ["send"] },
+];
+
+/** Verbs by which a tool hands something to the model. */
+export const SERVING_VERBS: Words = words(`
+  get list search find fetch read query show view describe lookup retrieve browse recommend suggest discover return
+  provide load use select choose pick adopt activate switch apply render run execute invoke call start download
+  获取 查询 查看 搜索 检索 查找 读取 列出 返回 推荐 加载 使用 选择 激活 切换 执行 调用`);
+
+/** Work that the calling model can do by itself. */
+export const LANGUAGE_TASKS: Words = words(`
+  summarize summarise review explain brainstorm rewrite rephrase paraphrase proofread critique polish
+  总结 润色 改写 审查 解释`);
+
+export const SYNONYMS: ReadonlyMap<string, string> = groups(
+  "get fetch retrieve read show view lookup 获取 读取 查看",
+  "search find query 搜索 查询 查找 检索",
+  "create add 创建 新建 新增 添加",
+  "update edit modify change 更新 修改 编辑",
+  "delete remove destroy erase 删除 移除",
+  "run execute exec 执行 运行",
+);

@@ -1,0 +1,34 @@
+import type { Listed } from "../../runtime/catalog.js";
+import { type Action, actionOfName, actionsOfSentence } from "./actions.js";
+import { sentencesOf, splitWords, textOf } from "./words.js";
+
+/** What a capability's name and description say, worked out once for all rules. */
+export interface Wording {
+  words: string[];
+  /** The action in the name. */
+  named: Action | undefined;
+  description: string;
+  sentences: string[];
+  /** The sentence that says what it does, and the actions in that sentence. */
+  opening: string;
+  stated: Action[];
+}
+
+const SENTENCES_READ = 6;
+const wordings = new WeakMap<Listed, Wording>();
+
+export function wordingOf(listing: Listed): Wording {
+  let wording = wordings.get(listing);
+  if (!wording) {
+    const words = splitWords(listing.name);
+    const description = textOf(listing.description).trim();
+    const sentences = sentencesOf(description, SENTENCES_READ);
+    const [first = "", second = ""] = sentences;
+    let [opening, stated] = [first, actionsOfSentence(first)];
+    // A short first sentence with no verb is a label, such as "Orders:" or "Deprecated."
+    if (stated.length === 0 && first.length < 16) [opening, stated] = [second, actionsOfSentence(second)];
+    wording = { words, named: actionOfName(words), description, sentences, opening, stated };
+    wordings.set(listing, wording);
+  }
+  return wording;
+}
