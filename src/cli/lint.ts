@@ -1,15 +1,40 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { LintOptions } from "../lint/command.js";
+import { HOSTS } from "../lint/hosts.js";
+import { addTargetOptions, inputOf } from "./target.js";
+
+const HOST_IDS: string[] = Object.keys(HOSTS);
+
+const EXAMPLES = `
+Examples:
+  mcpgen lint                                check mcpgen.yaml and its handlers
+  mcpgen lint --strict --format github       fail a workflow on any warning
+  mcpgen lint tools.json --host gemini       check a saved listing for one host
+  mcpgen lint --url http://127.0.0.1:3000/mcp --header "Authorization: Bearer $TOKEN"
+  mcpgen lint -- python server.py            start any server and check what it lists
+  mcpgen lint --explain single-responsibility`;
+
+function addHosts(text: string, earlier: string[] = []): string[] {
+  const ids = text.split(",").map((id) => id.trim());
+  if (ids.every((id) => HOST_IDS.includes(id))) return [...earlier, ...ids];
+  throw new InvalidArgumentError(`The hosts are ${HOST_IDS.join(", ")}.`);
+}
 
 export function addLintCommand(program: Command): void {
-  program
+  const formats = new Option("--format <format>", "how to print findings").choices(["text", "json", "sarif", "github"]);
+  const command = program
     .command("lint")
     .description("Check a manifest with its handlers, a saved listing, or a running server.")
     .argument("[file]", "a manifest or a listing (default: mcpgen.yaml)")
-    .addOption(new Option("--format <format>", "how to print findings").choices(["text", "json"]).default("text"))
+    .addOption(formats.default("text"))
     .option("--strict", "fail on warnings too")
-    .action(async (file: string | undefined, options: LintOptions) => {
+    .option("--fix", "make the edits that are safe, keeping comments and layout")
+    .option("--host <ids>", `whose limits apply, in place of lint.hosts: ${HOST_IDS.join(", ")}`, addHosts)
+    .option("--explain <rule>", "print a rule's reason, with a wrong and a right example");
+  addTargetOptions(command)
+    .addHelpText("after", EXAMPLES)
+    .action(async () => {
       const { runLint } = await import("../lint/command.js");
-      await runLint(file, options);
+      await runLint(inputOf(command), command.opts<LintOptions>());
     });
 }

@@ -107,6 +107,14 @@ export function modelFromListing(source: Source): Loaded {
     });
   }
 
+  // `fetchListing` notes here what it saw of a running server's conduct.
+  for (const [index, message] of [lists.protocolViolations].flat().entries()) {
+    if (typeof message !== "string") continue;
+    const where = locate(at(place, "protocolViolations", index));
+    const hint = "Mend the server: some clients put up with this, and others disconnect.";
+    diagnostics.push({ ...where, rule: "protocol-violation", severity: "warning", message, hint });
+  }
+
   const hasInfo =
     lists.serverInfo != null && conform(lists.serverInfo, SERVER_SHAPE, at(place, "serverInfo"), () => {});
   const model: ServerModel = {

@@ -1,22 +1,65 @@
 import { resolve } from "node:path";
+import type { Input } from "../cli/target.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { plural } from "../diagnostics/format/display.js";
+import { formatGithub } from "../diagnostics/format/github.js";
 import { formatJson } from "../diagnostics/format/json.js";
+import { formatSarif } from "../diagnostics/format/sarif.js";
 import { formatText } from "../diagnostics/format/text.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { modelFromListing } from "../import/listing.js";
 import { readText } from "../manifest/files.js";
 import { Source } from "../manifest/source.js";
+import type { Loaded } from "../model/loaded.js";
 import { lint } from "./engine.js";
+import { explainRule } from "./explain.js";
+import { applyFixes } from "./fix.js";
+import { RULES } from "./rules/index.js";
 
 export interface LintOptions {
-  format: "text" | "json";
+  format: "text" | "json" | "sarif" | "github";
   strict?: boolean;
+  fix?: boolean;
+  host?: string[];
+  explain?: string;
 }
 
-export async function runLint(file: string | undefined, options: LintOptions): Promise<void> {
-  const path = resolve(file ?? "mcpgen.yaml");
-  const diagnostics = await lint(modelFromListing(new Source(path, readText(path))));
-  process.stdout.write(
-    options.format === "json" ? formatJson(diagnostics) : formatText(diagnostics) || "No problems found.\n",
-  );
-  const fails = diagnostics.some(({ severity }) => severity === "error" || (options.strict && severity === "warning"));
-  if (fails) process.exitCode = 1;
+const FORMATS: Readonly<Record<LintOptions["format"], (diagnostics: Diagnostic[]) => string>> = {
+  text: (diagnostics) => formatText(diagnostics) || "No problems found.\n",
+  json: formatJson,
+  sarif: (diagnostics) => formatSarif(diagnostics, RULES),
+  github: formatGithub,
+};
+
+/** One fix can uncover another, as when a file begins to parse. */
+const MAX_FIX_PASSES = 10;
+
+async function loadInput({ file, target }: Input): Promise<Loaded> {
+  if (!target) return modelFromListing(new Source(resolve(file ?? ""), readText(file ?? "")));
+  const { fetchListing } = await import("../import/live.js");
+  return modelFromListing(await fetchListing(target));
+}
+
+async function check(input: Input, hosts: string[] | undefined): Promise<Diagnostic[]> {
+  const loaded = await loadInput(input);
+  if (loaded.model && hosts) loaded.model.lint.hosts = hosts;
+  return lint(loaded);
+}
+
+export async function runLint(input: Input, { format, strict, fix, host, explain }: LintOptions): Promise<void> {
+  if (explain !== undefined) {
+    process.stdout.write(explainRule(explain));
+    return;
+  }
+  if (fix && input.target) throw new UsageError("--fix edits a manifest, and cannot change a running server.");
+  let diagnostics = await check(input, host);
+  let fixed = 0;
+  for (let pass = 0; fix && pass < MAX_FIX_PASSES && diagnostics.some((found) => found.fix); pass++) {
+    fixed += applyFixes(diagnostics);
+    diagnostics = await check(input, host);
+  }
+  if (fixed > 0) console.error(`Fixed ${plural(fixed, "problem")}.`);
+  process.stdout.write(FORMATS[format](diagnostics));
+  if (diagnostics.some(({ severity }) => severity === "error" || (strict && severity === "warning")))
+    process.exitCode = 1;
 }

@@ -8,8 +8,14 @@ export function harmless(text: string): string {
 }
 
 /** A path from the working folder, with forward slashes. A label such as a URL stays as it is. */
-export function displayPath(file: string): string {
-  return isAbsolute(file) ? relative(process.cwd(), file).replaceAll(sep, "/") : file;
+export function displayPath(file: string, from: string = process.cwd()): string {
+  return isAbsolute(file) ? relative(from, file).replaceAll(sep, "/") : file;
+}
+
+/** GitHub matches paths from the top of the checkout, whichever folder a step runs in. */
+export function repositoryPath(file: string): string {
+  const fromTop = displayPath(file, process.env.GITHUB_WORKSPACE);
+  return fromTop.startsWith("../") ? displayPath(file) : fromTop;
 }
 
 export function plural(count: number, noun: string): string {
