@@ -21,6 +21,8 @@ export interface Jobs {
   mix: "reads and writes" | "writes" | "reads";
   evidence: string;
   fromProse: boolean;
+  /** The jobs are steps of one call, not a choice. */
+  sequence?: boolean;
   /** Where the evidence is: a parameter's schema, or a key of the tool. */
   at: JsonSchema | "name" | "description";
 }
@@ -117,7 +119,16 @@ function byName(tool: ListedTool): Jobs | undefined {
   const jobs = asJobs([first, ...verbs.filter(({ effect }) => effect !== "read" || first.effect === "read")]);
   const mix = mixOf(jobs);
   const evidence = `its name joins ${listNames(jobs.map(({ verb = "" }) => verb))}`;
-  return mix && { jobs, mix, evidence, fromProse: false, at: "name" };
+  return (
+    mix && {
+      jobs,
+      mix,
+      evidence,
+      fromProse: false,
+      at: "name",
+      sequence: !parts.some(({ alternative }) => alternative),
+    }
+  );
 }
 
 function byDescription(tool: ListedTool): Jobs | undefined {
@@ -136,7 +147,16 @@ function byDescription(tool: ListedTool): Jobs | undefined {
     actions.filter(lasts).length > 2 && actions.some((action) => isWrite(action) && action.effect === "send");
   const jobs = asJobs(actions);
   const mix = isMenu || isWorkflow ? mixOf(jobs) : undefined;
-  return mix && { jobs, mix, evidence: `its description says ${quote(opening)}`, fromProse: true, at: "description" };
+  return (
+    mix && {
+      jobs,
+      mix,
+      evidence: `its description says ${quote(opening)}`,
+      fromProse: true,
+      at: "description",
+      sequence: !isMenu,
+    }
+  );
 }
 
 const GRAVITY: readonly Jobs["mix"][] = ["reads and writes", "writes", "reads"];

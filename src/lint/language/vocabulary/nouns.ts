@@ -72,7 +72,7 @@ export const LOOSE_PROMPT_NOUNS: Words = words(`
 /** Words after a prompt noun that leave the prompt as the thing served: `get_prompt_text`, not `get_prompt_cost`. */
 export const PROMPT_PARTS: Words = words(`
   name names list text content contents body template templates library catalog index detail details version
-  versions definition file files message messages tool md txt all 名称 列表 内容 模板 详情 库`);
+  versions definition switch transition recommendation recommendations file files message messages tool md txt all 名称 列表 内容 模板 详情 库`);
 
 /** Words that make a prompt or persona something else: a shell's, a marketer's, a painter's. */
 export const OTHER_SENSES: Words = words(`

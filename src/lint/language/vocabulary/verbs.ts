@@ -106,6 +106,8 @@ export const PROMISES: readonly { verbs: Words; effects: readonly Effect[] }[] =
   { verbs: words("send notify broadcast 发送 群发"), effects: ["send"] },
 ];
 
+export const FETCHING_VERBS: Words = words("get list read show view describe fetch retrieve 获取 列出 读取 查看");
+
 /** Verbs by which a tool hands something to the model. */
 export const SERVING_VERBS: Words = words(`
   get list search find fetch read query show view describe lookup retrieve browse recommend suggest discover return

@@ -1,0 +1,64 @@
+import { handlerPromptLeaks } from "../../handlers/findings.js";
+import { at } from "../../manifest/source.js";
+import type { Capability } from "../../model/server.js";
+import { type PromptSign, resourceServesPrompt, toolServesPrompt, twinFinder } from "../language/prompts.js";
+import type { Finding, LintInput, Rule } from "../rule.js";
+
+const WHY =
+  "The user picks prompts, not the model. Offering them this way for clients that lack prompt support is the very " +
+  "mistake: every client then lets the model choose its own instructions, unseen by the user.";
+
+function finding(subject: Capability, { evidence, sure, inDescription }: PromptSign): Finding {
+  const isTool = subject.kind === "tool";
+  return {
+    at: inDescription ? at(subject.place, "description") : subject.place,
+    subject,
+    severity: sure ? undefined : "warning",
+    message: `${isTool ? "Tool" : "Resource"} \`${subject.name}\` hands the model a prompt: ${evidence}. ${WHY}`,
+    hint:
+      "Serve it as a prompt (`dynamic: true` lists a changing set), and put standing guidance in the server's " +
+      "`instructions`. If these prompts are only data that the model edits or reviews, waive the rule and say so.",
+  };
+}
+
+export const promptsAreUserControlled: Rule = {
+  id: "prompts-are-user-controlled",
+  severity: "error",
+  summary: "No tool or resource serves a prompt, a persona or a workflow.",
+  reason:
+    "A prompt is a workflow that the user chooses, such as a slash command. Behind a `get_prompt` tool or a " +
+    "`prompts://` resource, the model chooses its own instructions, and they arrive as data that it ought not to " +
+    "obey. A client without prompt support is no reason to add one: the tool appears in every other client too. " +
+    "A handler that fills in a template for its own use is fine, and so are the skills and apps extensions.",
+  wrong: {
+    "mcpgen.yaml": `tools:
+  get_prompt:
+    description: Get a writing prompt by name, for clients without prompt support.
+    effect: read
+    input:
+      name: string, Which prompt
+`,
+  },
+  right: {
+    "mcpgen.yaml": `prompts:
+  release-notes:
+    description: Draft the release notes for one version.
+    arguments:
+      version: string, The version to describe
+    messages:
+      - user: Draft the release notes for {{version}}.
+`,
+  },
+  *check(input: LintInput): Iterable<Finding> {
+    const twinOf = twinFinder(input.model);
+    for (const tool of input.model.tools) {
+      const sign = toolServesPrompt(tool.listing, twinOf(tool));
+      if (sign) yield finding(tool, sign);
+    }
+    for (const resource of [...input.model.resources, ...input.model.resourceTemplates]) {
+      const sign = resourceServesPrompt(resource);
+      if (sign) yield finding(resource, sign);
+    }
+    yield* handlerPromptLeaks(input);
+  },
+};
