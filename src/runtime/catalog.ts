@@ -114,6 +114,13 @@ export interface Confirmation {
   fallback?: "host";
 }
 
+export interface TaskOptions {
+  /** Refuse a client that lacks the tasks extension, rather than run the call while it waits. */
+  required?: boolean;
+  /** Forms under `asks` that are answered before the task starts. */
+  askFirst?: string[];
+}
+
 /** A user's function. Its precise type is checked where the catalog names it. */
 export type UserFunction = (...args: never[]) => unknown;
 
@@ -133,7 +140,7 @@ export interface ToolEntry extends Entry {
   rateLimit?: RateLimit | false;
   /** Names of the resources that a result may point to. */
   links?: string[];
-  task?: boolean;
+  task?: boolean | TaskOptions;
   validateInput: Validator;
   /** `copy` makes a fresh JSON value that holds only what is declared; `validate` checks that copy. */
   output?: { copy: (value: unknown) => unknown; validate: Validator };

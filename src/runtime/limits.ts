@@ -9,3 +9,5 @@ export const DEFAULT_PAGE_SIZE = 1000;
 export const MAX_NESTING = 64;
 /** How long a user has to answer a question. */
 export const ANSWER_TTL_MS = 600_000;
+/** How many rounds of questions one call may take. */
+export const MAX_ROUNDS = 10;

@@ -5,7 +5,7 @@ export const REDACTED = "[redacted]";
 
 /** Hunting for anything shorter would garble the text, and give the secret away by where the gaps fall. */
 const SHORTEST_SECRET = 3;
-const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}@/g;
+const URL_PASSWORD = /(:\/\/[^\s/:@"]{0,256}:)[^\s/"]{1,256}@/g;
 
 /** Keeps secrets out of logs, audit records, questions and errors: fields by their name, and values wherever they stand. */
 export class Redactor {

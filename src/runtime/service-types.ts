@@ -3,6 +3,8 @@ import type { Server, ServerEventBus } from "@modelcontextprotocol/server";
 import type { Caller } from "./caller.js";
 import type { Catalog, JsonSchema } from "./catalog.js";
 import type { Logger } from "./log.js";
+import type { AuditSink } from "./pipeline/audit.js";
+import type { Tasks } from "./pipeline/runtime.js";
 import type { Store } from "./store.js";
 
 export interface ServiceOptions {
@@ -16,8 +18,10 @@ export interface ServiceOptions {
   listAll?: boolean;
   /** More values to keep out of logs, such as access tokens. */
   secrets?: readonly string[];
+  /** Takes the audit log, in place of MCP_AUDIT_FILE or stderr. */
+  audit?: AuditSink;
   /** `createTasks` of tasks/tasks.ts, where a tool has `task`. */
-  tasks?: unknown;
+  tasks?: (store: Store, log: Logger) => Tasks;
 }
 
 export interface ServerOptions {

@@ -1,0 +1,78 @@
+import {
+  InMemoryServerEventBus,
+  ResourceNotFoundError,
+  type Server,
+  type ServerEvent,
+  type ServerEventBus,
+} from "@modelcontextprotocol/server";
+import type { Caller } from "../caller.js";
+import type { Logger } from "../log.js";
+import { CallError } from "../pipeline/failures.js";
+import { authorize, guarded } from "../pipeline/guards.js";
+import type { Exchange, Runtime } from "../pipeline/runtime.js";
+import type { Store } from "../store.js";
+import type { ResourceIndex } from "./resource-index.js";
+import { locate } from "./resources.js";
+
+const MAX_SUBSCRIPTIONS = 1000;
+
+/** Changes travel through the store, so that every replica hears of them. */
+export function createBus(store: Store, log: Logger): ServerEventBus {
+  const local = new InMemoryServerEventBus((error) => log.error("A change could not be announced", { error }));
+  store.subscribe((message) => {
+    const { change } = JSON.parse(message) as { change?: ServerEvent };
+    if (change) local.publish(change);
+  });
+  return {
+    subscribe: (listener) => local.subscribe(listener),
+    publish(change) {
+      store.publish(JSON.stringify({ change })).catch((error: unknown) => {
+        log.warn("A change did not reach the other replicas", { error });
+        local.publish(change);
+      });
+    },
+  };
+}
+
+export function createNotifier(bus: ServerEventBus, resources: ResourceIndex): Runtime["notify"] {
+  return {
+    resourceUpdated: (name, params) => bus.publish({ kind: "resource_updated", uri: resources.uriOf(name, params) }),
+    resourcesChanged: () => bus.publish({ kind: "resources_list_changed" }),
+    promptsChanged: () => bus.publish({ kind: "prompts_list_changed" }),
+    toolsChanged: () => bus.publish({ kind: "tools_list_changed" }),
+  };
+}
+
+export function maySubscribe({ resources, scopes }: Runtime, uri: string, caller: Caller): boolean {
+  const entry = resources.find(uri)?.entry;
+  return entry?.subscribe === true && scopes.allow(caller, entry);
+}
+
+/** `resources/subscribe`, which only the older era has. */
+export function subscribe(exchange: Exchange, uri: string, subscribed: Set<string>): Promise<Record<string, never>> {
+  const located = locate(exchange, uri);
+  if (!located) throw new ResourceNotFoundError(uri);
+  const [call, entry] = located;
+  return guarded(call, () => {
+    authorize(call);
+    if (!entry.subscribe) throw new CallError(`${call.name} does not announce changes.`);
+    if (subscribed.size >= MAX_SUBSCRIPTIONS)
+      throw new CallError(`A client may hold ${MAX_SUBSCRIPTIONS} subscriptions.`);
+    subscribed.add(uri);
+    return {};
+  });
+}
+
+/** Sends a change to a server's one client, if the server declared that kind. */
+export function announce(
+  server: Server,
+  event: ServerEvent,
+  wants: (uri: string) => boolean,
+): Promise<void> | undefined {
+  const { tools, prompts, resources } = server.getCapabilities();
+  if (event.kind === "resource_updated")
+    return wants(event.uri) ? server.sendResourceUpdated({ uri: event.uri }) : undefined;
+  if (event.kind === "resources_list_changed") return resources && server.sendResourceListChanged();
+  if (event.kind === "prompts_list_changed") return prompts && server.sendPromptListChanged();
+  return tools && server.sendToolListChanged();
+}

@@ -1,0 +1,127 @@
+import type {
+  CacheHint,
+  ListedPrompt,
+  ListedResource,
+  ListedResourceTemplate,
+  ListedTool,
+  PromptFamilyEntry,
+  ResourceTemplateEntry,
+  UserFunction,
+} from "../catalog.js";
+import type { ListedInstance } from "../handlers.js";
+import type { Fields } from "../json.js";
+import { DEFAULT_PAGE_SIZE } from "../limits.js";
+import { Call } from "../pipeline/call.js";
+import { apply, execute } from "../pipeline/execute.js";
+import { CallError } from "../pipeline/failures.js";
+import { ASKED } from "../pipeline/questions.js";
+import type { Exchange } from "../pipeline/runtime.js";
+import type { Scoped } from "../pipeline/scopes.js";
+
+type CacheFields = { ttlMs?: number; cacheScope?: CacheHint["scope"] };
+
+type Page<Key extends string, Item> = Record<Key, Item[]> & CacheFields & { nextCursor?: string };
+
+/** Without these fields, the SDK says that a result is private and stale at once. */
+export function cacheFields({ modern }: Exchange, hint: CacheHint | undefined, isScoped: boolean): CacheFields {
+  return modern && hint ? { ttlMs: hint.ttlMs, cacheScope: isScoped ? "private" : hint.scope } : {};
+}
+
+/** Runs a `list` or `complete` export, which cannot ask questions. */
+export async function gather<Item, Result>(
+  call: Call,
+  extra: UserFunction | undefined,
+  args: (ctx: unknown) => unknown[],
+  convert: (item: Item) => Result,
+): Promise<Result[]> {
+  const shape = (items: unknown): Result[] => (items as Item[]).map(convert);
+  const results = await execute(call, { run: (ctx) => apply(extra, ...args(ctx)), shape });
+  if (results === ASKED) throw new CallError(`${call.name} asked a question where the protocol allows none.`);
+  return results;
+}
+
+export async function listFamily(exchange: Exchange, family: PromptFamilyEntry): Promise<ListedPrompt[]> {
+  if (!exchange.runtime.scopes.allow(exchange.caller, family)) return [];
+  // Only these fields are sent, so a row from a database leaks none of its others.
+  const pick = ({ name, title, description, icons, _meta, arguments: args }: ListedPrompt): ListedPrompt => {
+    if (typeof name !== "string") throw new TypeError("Each listed prompt needs a name.");
+    return { name, title, description, icons, _meta, arguments: args };
+  };
+  return gather(new Call(exchange, "prompt", family.name, family), family.list, (ctx) => [ctx], pick);
+}
+
+async function listInstances(exchange: Exchange, template: ResourceTemplateEntry): Promise<ListedResource[]> {
+  const { scopes, resources } = exchange.runtime;
+  if (!scopes.allow(exchange.caller, template)) return [];
+  const { name: templateName, ...shared } = template.listing;
+  const describe = (instance: ListedInstance<Fields>): ListedResource => {
+    const uri = resources.uriOf(templateName, instance.params);
+    const { name = uri, title, description, size, icons, _meta } = instance;
+    const { mimeType = shared.mimeType, annotations = shared.annotations } = instance;
+    return { uri, name, title, description, mimeType, size, annotations, icons, _meta };
+  };
+  return gather(new Call(exchange, "resource", templateName, template), template.list, (ctx) => [ctx], describe);
+}
+
+const cursorAt = (method: string, offset: number): string => Buffer.from(`${method}@${offset}`).toString("base64url");
+
+function offsetOf(method: string, cursor: string | undefined): number {
+  if (!cursor) return 0;
+  const offset = Number(Buffer.from(cursor, "base64url").toString().split("@")[1]);
+  if (Number.isSafeInteger(offset) && offset > 0 && cursor === cursorAt(method, offset)) return offset;
+  throw new CallError("Invalid cursor. Start the list again without one.");
+}
+
+/** One page of what the caller may see: the declared entries in their order, then any that handlers list. */
+function page<Key extends string, Item>(
+  exchange: Exchange,
+  key: Key,
+  cursor: string | undefined,
+  entries: (Scoped & { listing: Item })[],
+  listed: Item[][] = [],
+): Page<Key, Item> {
+  const { catalog, scopes, listAll } = exchange.runtime;
+  const visible = listAll ? entries : entries.filter((entry) => scopes.allow(exchange.caller, entry));
+  const items = visible.map(({ listing }) => listing).concat(listed.flat());
+  const start = offsetOf(key, cursor);
+  const end = start + (catalog.pageSize ?? DEFAULT_PAGE_SIZE);
+  const isScoped = entries.some((entry) => entry.scopes?.length);
+  return {
+    ...({ [key]: items.slice(start, end) } as Record<Key, Item[]>),
+    ...(end < items.length && { nextCursor: cursorAt(key, end) }),
+    // What a handler lists may change at any moment.
+    ...cacheFields(exchange, listed.length > 0 ? undefined : catalog.cache, isScoped),
+  };
+}
+
+export function listTools(exchange: Exchange, cursor?: string): Page<"tools", ListedTool> {
+  const { catalog, readOnly } = exchange.runtime;
+  return page(
+    exchange,
+    "tools",
+    cursor,
+    readOnly ? catalog.tools.filter(({ effect }) => effect === "read") : catalog.tools,
+  );
+}
+
+export async function listResources(exchange: Exchange, cursor?: string): Promise<Page<"resources", ListedResource>> {
+  const { resources, resourceTemplates } = exchange.runtime.catalog;
+  const listed = resourceTemplates.filter(({ list }) => list).map((template) => listInstances(exchange, template));
+  return page(exchange, "resources", cursor, resources, await Promise.all(listed));
+}
+
+export function listResourceTemplates(
+  exchange: Exchange,
+  cursor?: string,
+): Page<"resourceTemplates", ListedResourceTemplate> {
+  return page(exchange, "resourceTemplates", cursor, exchange.runtime.catalog.resourceTemplates);
+}
+
+export async function listPrompts(exchange: Exchange, cursor?: string): Promise<Page<"prompts", ListedPrompt>> {
+  const { catalog, prompts } = exchange.runtime;
+  const families = await Promise.all(catalog.promptFamilies.map((family) => listFamily(exchange, family)));
+  // A name belongs to whoever has it first, as it does when the prompt is fetched.
+  const taken = new Set(prompts.keys());
+  const unique = families.map((listed) => listed.filter(({ name }) => !taken.has(name) && taken.add(name)));
+  return page(exchange, "prompts", cursor, catalog.prompts, unique);
+}

@@ -1,0 +1,107 @@
+import type { GetPromptResult, InputRequiredResult, PromptMessage } from "@modelcontextprotocol/server";
+import type { ListedPrompt, MessageTemplate, PromptEntry, PromptFamilyEntry, TextFields } from "../catalog.js";
+import { toBlock } from "../content.js";
+import type { Content, Message } from "../handlers.js";
+import { own } from "../json.js";
+import { Call } from "../pipeline/call.js";
+import { execute, invoke, type Work } from "../pipeline/execute.js";
+import { CallError } from "../pipeline/failures.js";
+import { authorize, guarded, validateInput } from "../pipeline/guards.js";
+import { ASKED } from "../pipeline/questions.js";
+import { isResumed, pause, resume } from "../pipeline/rounds.js";
+import type { Exchange } from "../pipeline/runtime.js";
+import { REDACTED } from "../redact.js";
+import { asText, renderText } from "../text-template.js";
+import { encodeUnreserved } from "../uri/encoding.js";
+import { fromText } from "../validation/from-text.js";
+import { listFamily } from "./lists.js";
+import { embedResource } from "./resources.js";
+
+type Arguments = Record<string, string>;
+type Answer = GetPromptResult | InputRequiredResult;
+
+function toMessages(value: unknown): PromptMessage[] {
+  return ([value].flat() as (Message | Content)[]).map((item) => {
+    if (typeof item === "object" && "role" in item) return { role: item.role, content: toBlock(item.content) };
+    return { role: "user", content: toBlock(item) };
+  });
+}
+
+async function render(call: Call, templates: MessageTemplate[]): Promise<(Message | Content)[]> {
+  const show = (value: unknown, name: string): string =>
+    call.entry.secrets?.includes(name) ? REDACTED : asText(value);
+  const encode = (value: unknown, name: string): string => encodeUnreserved(Buffer.from(show(value, name)).toString());
+  const messages: (Message | Content)[] = [];
+  for (const template of templates) {
+    const isResource = "resource" in template;
+    const text = isResource
+      ? renderText(template.resource, call.input, encode)
+      : renderText(template.text, call.input, show);
+    // A message that an `{{#if}}` left empty is no message.
+    if (text.trim() === "") continue;
+    messages.push(...(isResource ? await embedResource(call, text) : [{ role: template.role, content: text }]));
+  }
+  return messages;
+}
+
+/** Hosts send an optional box that the user left alone as empty text. */
+function withoutBlanks(args: Arguments, listing: ListedPrompt): Arguments {
+  const isOptional = (name: string): boolean => !listing.arguments?.some((each) => each.name === name && each.required);
+  return Object.fromEntries(Object.entries(args).filter(([name, value]) => value !== "" || !isOptional(name)));
+}
+
+function serve(call: Call, listing: ListedPrompt, run: Work<unknown>["run"], fields?: TextFields): Promise<Answer> {
+  return guarded(call, async () => {
+    authorize(call);
+    if (fields) validateInput(call, fields.schema, fields.validate);
+    if (isResumed(call)) await resume(call);
+    const shape = (value: unknown) => (value === undefined && !fields ? undefined : toMessages(value));
+    const messages = await execute(call, { run, shape });
+    if (messages === ASKED) return pause(call);
+    if (!messages) throw new CallError(`Unknown prompt: ${listing.name}`);
+    return { description: listing.description, messages };
+  });
+}
+
+function getFixed(exchange: Exchange, prompt: PromptEntry, args: Arguments): Promise<Answer> {
+  const { listing, messages, handler } = prompt;
+  const input = fromText(withoutBlanks(args, listing), prompt.arguments.schema);
+  const call = new Call(exchange, "prompt", listing.name, prompt, input);
+  const run: Work<unknown>["run"] = (ctx) => invoke(call, messages ? () => render(call, messages) : handler, ctx);
+  return serve(call, listing, run, prompt.arguments);
+}
+
+function getDynamic(
+  exchange: Exchange,
+  family: PromptFamilyEntry,
+  listing: ListedPrompt,
+  args: Arguments,
+): Promise<Answer> {
+  const given = withoutBlanks(args, listing);
+  const declared = listing.arguments ?? [];
+  const problems = [
+    ...declared
+      .filter(({ name, required }) => required && own(given, name) === undefined)
+      .map(({ name }) => `- ${name}: is required`),
+    ...Object.keys(given)
+      .filter((key) => !declared.some(({ name }) => name === key))
+      .map((key) => `- ${key}: is not a known field`),
+  ];
+  if (problems.length > 0) throw new CallError(`Invalid arguments for ${listing.name}:\n${problems.join("\n")}`);
+  const call = new Call(exchange, "prompt", family.name, family, { name: listing.name, arguments: given });
+  return serve(call, listing, (ctx) => invoke(call, family.handler, ctx));
+}
+
+/** A dynamic prompt exists only while its family lists it for this caller. */
+export async function findDynamic(exchange: Exchange, name: string): Promise<[PromptFamilyEntry, ListedPrompt]> {
+  for (const family of exchange.runtime.catalog.promptFamilies) {
+    const listing = (await listFamily(exchange, family)).find((each) => each.name === name);
+    if (listing) return [family, listing];
+  }
+  throw new CallError(`Unknown prompt: ${name}`);
+}
+
+export async function getPrompt(exchange: Exchange, name: string, args: Arguments = {}): Promise<Answer> {
+  const prompt = exchange.runtime.prompts.get(name);
+  return prompt ? getFixed(exchange, prompt, args) : getDynamic(exchange, ...(await findDynamic(exchange, name)), args);
+}

@@ -1,0 +1,86 @@
+import {
+  type EmbeddedResource,
+  type InputRequiredResult,
+  type ReadResourceResult,
+  ResourceNotFoundError,
+} from "@modelcontextprotocol/server";
+import { base64, ResourceContents, type ResourcePart } from "../content.js";
+import { Call } from "../pipeline/call.js";
+import { execute, invoke } from "../pipeline/execute.js";
+import { CallError } from "../pipeline/failures.js";
+import { authorize, guarded, validateInput } from "../pipeline/guards.js";
+import { ASKED, type Asked, AwaitingAnswer } from "../pipeline/questions.js";
+import { isResumed, pause, resume } from "../pipeline/rounds.js";
+import type { Exchange } from "../pipeline/runtime.js";
+import { UriError } from "../uri/encoding.js";
+import { fromText } from "../validation/from-text.js";
+import { cacheFields } from "./lists.js";
+import type { AnyResource } from "./resource-index.js";
+
+type Contents = ReadResourceResult["contents"];
+
+function toContents({ body, mimeType, ...rest }: ResourcePart, uri: string, declared?: string): Contents[number] {
+  const typed = (fallback: string) => ({ uri, mimeType: mimeType ?? declared ?? fallback, ...rest });
+  if (typeof body === "string") return { ...typed("text/plain"), text: body };
+  if (body instanceof Uint8Array) return { ...typed("application/octet-stream"), blob: base64(body) };
+  return { ...typed("application/json"), text: JSON.stringify(body ?? null) };
+}
+
+/** The call for a URI, and the resource behind it. */
+export function locate(exchange: Exchange, uri: string): [Call, AnyResource] | undefined {
+  try {
+    const found = exchange.runtime.resources.match(uri);
+    if (!found) return undefined;
+    const { name, entry, params } = found;
+    const input = "params" in entry ? fromText(params, entry.params.schema) : {};
+    return [new Call(exchange, "resource", name, entry, input), entry];
+  } catch (error) {
+    throw error instanceof UriError ? new CallError(`Invalid resource URI: ${error.message}`) : error;
+  }
+}
+
+async function read(call: Call, entry: AnyResource, uri: string): Promise<Contents | Asked | undefined> {
+  authorize(call);
+  if ("params" in entry) validateInput(call, entry.params.schema, entry.params.validate);
+  if (!call.parent && isResumed(call)) await resume(call);
+  const { mimeType } = entry.listing;
+  if (entry.content) return [{ uri, mimeType, ...entry.content }];
+  return execute(call, {
+    run: (ctx) => invoke(call, entry.handler, ctx),
+    shape(body) {
+      if (body === undefined) return undefined;
+      return (body instanceof ResourceContents ? body.parts : [{ body }]).map((part) =>
+        toContents(part, uri, mimeType),
+      );
+    },
+  });
+}
+
+export function readResource(exchange: Exchange, uri: string): Promise<ReadResourceResult | InputRequiredResult> {
+  const located = locate(exchange, uri);
+  if (!located) throw new ResourceNotFoundError(uri);
+  const [call, entry] = located;
+  return guarded(call, async () => {
+    const contents = await read(call, entry, uri);
+    if (contents === ASKED) return pause(call);
+    if (!contents) throw new ResourceNotFoundError(uri);
+    // What rests on a user's answer is good for this request alone.
+    const hint = isResumed(call) || exchange.sdk.mcpReq.inputResponses ? undefined : entry.cache;
+    return { contents, ...cacheFields(exchange, hint, Boolean(entry.scopes?.length) || call.embedsScoped) };
+  });
+}
+
+/** Reads a resource for another call, as that call's caller and through the same guards. */
+export async function embedResource(parent: Call, uri: string): Promise<[EmbeddedResource, ...EmbeddedResource[]]> {
+  const notFound = (): CallError => new CallError(`Resource not found: ${parent.redactor.text(uri)}`);
+  const located = locate(parent.exchange, uri);
+  if (!located) throw notFound();
+  const [call, entry] = located;
+  call.parent = parent;
+  const contents = await read(call, entry, uri);
+  parent.embedsScoped ||= Boolean(entry.scopes?.length) || call.embedsScoped;
+  if (contents === ASKED) throw new AwaitingAnswer();
+  const [first, ...rest] = contents?.map((resource): EmbeddedResource => ({ type: "resource", resource })) ?? [];
+  if (!first) throw notFound();
+  return [first, ...rest];
+}

@@ -1,0 +1,96 @@
+// The way of a tool call: authorize, limit, validate, confirm, audit, run, shape.
+import {
+  type CallToolResult,
+  type ContentBlock,
+  type InputRequiredResult,
+  isSpecType,
+} from "@modelcontextprotocol/server";
+import type { Form, ToolEntry } from "../catalog.js";
+import { toBlock } from "../content.js";
+import type { Content } from "../handlers.js";
+import { type Fields, own } from "../json.js";
+import { auditRefusal } from "../pipeline/audit.js";
+import { Call } from "../pipeline/call.js";
+import { confirm } from "../pipeline/confirm.js";
+import { execute, invoke } from "../pipeline/execute.js";
+import { CallError, Refusal } from "../pipeline/failures.js";
+import { authorize, limitRate, validateInput } from "../pipeline/guards.js";
+import { ASKED, type Asked, AwaitingAnswer } from "../pipeline/questions.js";
+import { isResumed, pause, resume } from "../pipeline/rounds.js";
+import type { Exchange } from "../pipeline/runtime.js";
+import { explainIssues } from "../validation/explain.js";
+
+export function errorResult({ message }: Error): CallToolResult {
+  return { content: [{ type: "text", text: message }], isError: true };
+}
+
+function checkedBlock({ entry, runtime }: Call, content: Content): ContentBlock {
+  const block = toBlock(content);
+  if (block.type === "resource_link" && !entry.links?.includes(runtime.resources.find(block.uri)?.name ?? "")) {
+    throw new TypeError(`The link ${block.uri} matches no resource under this tool's \`links\`.`);
+  }
+  if (typeof content !== "string" && !isSpecType.ContentBlock(block)) {
+    throw new TypeError(`The "${(block as ContentBlock).type}" block is not as the protocol has it.`);
+  }
+  return block;
+}
+
+function shape(call: Call, { output, listing }: ToolEntry, value: unknown): CallToolResult {
+  const attached = call.attached?.map((content) => checkedBlock(call, content)) ?? [];
+  if (!output) {
+    const returned = (Array.isArray(value) ? value : [value]) as Content[];
+    return { content: [...returned.map((content) => checkedBlock(call, content)), ...attached] };
+  }
+  const copy = output.copy(value);
+  const issues = output.validate(copy);
+  if (issues) {
+    const checked = { schema: listing.outputSchema ?? {}, value: copy, secrets: call.entry.secrets };
+    throw new TypeError(explainIssues(issues, { ...checked, redactor: call.redactor }));
+  }
+  return { content: [{ type: "text", text: JSON.stringify(copy) }, ...attached], structuredContent: copy };
+}
+
+/** Whether everything that comes before the handler has been answered. */
+function isCleared(call: Call, { confirm: confirmation, task, asks }: ToolEntry): boolean {
+  try {
+    if (confirmation) confirm(call, confirmation);
+    else if (call.effect !== "read") call.confirmation = "host";
+    if (typeof task === "object")
+      for (const name of task.askFirst ?? []) call.questions.ask(name, own(asks, name) as Form);
+    return true;
+  } catch (error) {
+    if (error instanceof AwaitingAnswer) return false;
+    throw error;
+  }
+}
+
+export async function callTool(
+  exchange: Exchange,
+  name: string,
+  args: Fields | undefined,
+): Promise<CallToolResult | InputRequiredResult> {
+  const { tools, tasks } = exchange.runtime;
+  const tool = tools.get(name);
+  if (!tool) throw new CallError(`Unknown tool: ${name}`);
+  const call = new Call(exchange, "tool", name, tool, args);
+  const work = (): Promise<CallToolResult | Asked> =>
+    execute(call, { run: (ctx) => invoke(call, tool.handler, ctx), shape: (value) => shape(call, tool, value) });
+  try {
+    authorize(call);
+    // A call counts once, in its first round.
+    const resumed = isResumed(call);
+    const counting = resumed ? undefined : limitRate(call);
+    if (counting) await counting;
+    validateInput(call, tool.listing.inputSchema, tool.validateInput);
+    const asTask = tool.task && tasks?.isWantedBy(call);
+    if (resumed) await resume(call);
+    if (!isCleared(call, tool)) return await pause(call);
+    const result = await (asTask && tasks ? tasks.start(call, work) : work());
+    return result === ASKED ? await pause(call) : result;
+  } catch (error) {
+    if (error instanceof Refusal) await auditRefusal(call, error.reason);
+    // A model can act on any failure but a broken exchange, which is the client's to mend.
+    if (error instanceof CallError && (error as Refusal).reason !== "invalid-state") return errorResult(error);
+    throw error;
+  }
+}

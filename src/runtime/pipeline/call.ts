@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import type { Effect, ToolEntry } from "../catalog.js";
+import type { CallInfo, Content } from "../handlers.js";
+import type { Fields } from "../json.js";
+import { createLogger, type Logger } from "../log.js";
+import type { Redactor } from "../redact.js";
+import { Questions } from "./questions.js";
+import type { Exchange, Runtime } from "./runtime.js";
+
+/** What the guards read of any capability. */
+export type Guarded = Partial<Omit<ToolEntry, "listing">>;
+
+/** Who confirmed a write, or why nobody did. */
+export type Confirmed = "user" | "host" | "host-by-manifest" | "host-by-operator" | "declined" | "cancelled";
+
+/** One use of a capability, on its way through the pipeline. What most calls never need is made on first use. */
+export class Call {
+  readonly exchange: Exchange;
+  readonly runtime: Runtime;
+  readonly kind: CallInfo["kind"];
+  readonly name: string;
+  readonly entry: Guarded;
+  readonly effect: Effect;
+  readonly input: Fields;
+  /** The call that embeds this resource. */
+  parent?: Call;
+  /** Whether it embeds something that needs a scope. */
+  embedsScoped = false;
+  confirmation?: Confirmed;
+  attached?: Content[];
+  /** Set once the call runs as a task, and so outlives its request. */
+  task?: { id: string; report(status: string): void };
+  /** Set while the handler runs. */
+  running = false;
+  abortReason?: Error;
+  #id?: string;
+  #redactor?: Redactor;
+  #log?: Logger;
+  #questions?: Questions;
+  #controller?: AbortController;
+
+  constructor(exchange: Exchange, kind: CallInfo["kind"], name: string, entry: Guarded, input: Fields = {}) {
+    this.exchange = exchange;
+    this.runtime = exchange.runtime;
+    this.kind = kind;
+    this.name = name;
+    this.entry = entry;
+    this.effect = entry.effect ?? "read";
+    this.input = input;
+  }
+
+  get id(): string {
+    this.#id ??= this.parent?.id ?? randomUUID();
+    return this.#id;
+  }
+
+  set id(id: string) {
+    this.#id = id;
+  }
+
+  get redactor(): Redactor {
+    this.#redactor ??= this.runtime.redactor.including(this.entry.secrets, this.input);
+    return this.#redactor;
+  }
+
+  get log(): Logger {
+    const context = { callId: this.id, [this.kind]: this.name };
+    this.#log ??= createLogger({ ...this.runtime.logOptions, redactor: this.redactor, context });
+    return this.#log;
+  }
+
+  get questions(): Questions {
+    this.#questions ??= this.parent?.questions ?? new Questions(this);
+    return this.#questions;
+  }
+
+  get isWaitingForAnswers(): boolean {
+    return this.#questions !== undefined && this.#questions.open.size > 0;
+  }
+
+  get aborted(): boolean {
+    if (this.abortReason) return true;
+    return this.parent ? this.parent.aborted : !this.task && this.exchange.sdk.mcpReq.signal.aborted;
+  }
+
+  get signal(): AbortSignal {
+    if (!this.#controller) {
+      this.#controller = new AbortController();
+      const cancel = (): void => this.abort(new DOMException("The call was cancelled.", "AbortError"));
+      if (this.aborted) cancel();
+      else if (!this.task) {
+        const source = this.parent?.signal ?? this.exchange.sdk.mcpReq.signal;
+        source.addEventListener("abort", () => this.running && cancel());
+      }
+    }
+    return this.#controller.signal;
+  }
+
+  abort(reason: Error): void {
+    this.abortReason ??= reason;
+    this.#controller?.abort(this.abortReason);
+  }
+}

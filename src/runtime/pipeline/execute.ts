@@ -1,0 +1,104 @@
+import { INTERNAL_ERROR } from "@modelcontextprotocol/server";
+import type { UserFunction } from "../catalog.js";
+import { PublicError } from "../errors.js";
+import type { CallHook } from "../handlers.js";
+import { DEFAULT_TASK_TIMEOUT_MS, DEFAULT_TIMEOUT_MS } from "../limits.js";
+import { AuditTrail, type Outcome } from "./audit.js";
+import type { Call } from "./call.js";
+import { HandlerContext } from "./context.js";
+import { CallError, MaskedError, Refusal } from "./failures.js";
+import { shuttingDown } from "./guards.js";
+import { ASKED, type Asked } from "./questions.js";
+
+/** A longer delay makes a timer fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface Work<Result> {
+  run(ctx: HandlerContext): unknown;
+  /** Checks what `run` gave, and puts it in wire form. */
+  shape(value: unknown): Result;
+}
+
+/** Calls a user's function, whose precise type the catalog has checked. */
+export function apply(handler: UserFunction | undefined, ...args: unknown[]): unknown {
+  return (handler as (...args: unknown[]) => unknown)(...args);
+}
+
+/** Calls a capability's handler, through the `aroundCall` hook of setup.ts. */
+export function invoke(call: Call, handler: UserFunction | undefined, ctx: HandlerContext): unknown {
+  // The next round is bound to the arguments as they came, whatever this one does to them.
+  const input = call.entry.asks || call.entry.task ? structuredClone(call.input) : call.input;
+  const hook = call.runtime.catalog.setup.aroundCall as CallHook<HandlerContext> | undefined;
+  if (!hook) return apply(handler, input, ctx);
+  const { kind, name, effect } = call;
+  return hook({ kind, name, effect, input }, ctx, async () => apply(handler, input, ctx));
+}
+
+function forClient(call: Call, error: unknown, handlerReturned: boolean): CallError {
+  if (error instanceof CallError) return error;
+  if (error instanceof PublicError) return new CallError(call.redactor.text(error.message));
+  if (handlerReturned) {
+    call.log.error("The handler's result is not valid", { error });
+    return new MaskedError(call.id, `${call.name} ran, but the server could not make a valid result of it`);
+  }
+  call.log[call.aborted ? "debug" : "error"]("The handler failed", { error });
+  return new MaskedError(call.id);
+}
+
+async function perform<Result>(call: Call, work: Work<Result>, trail?: AuditTrail): Promise<Result | Asked> {
+  if (trail) await trail.started();
+  let outcome: Outcome = "error";
+  try {
+    if (call.aborted) throw new CallError(`${call.name} was cancelled before it ran.`);
+    call.running = true;
+    call.attached = undefined;
+    const value = await work.run(new HandlerContext(call));
+    if (call.isWaitingForAnswers) return ASKED;
+    outcome = "invalid-output";
+    const result = work.shape(value);
+    outcome = "ok";
+    return result;
+  } catch (error) {
+    if (call.isWaitingForAnswers) return ASKED;
+    if (outcome === "error" && call.aborted) outcome = "cancelled";
+    // The handler ran, so this is no refusal of the call, even where it is one of a resource that it embeds.
+    if (trail && error instanceof Refusal) throw new CallError(error.message, error.code);
+    throw forClient(call, error, outcome === "invalid-output");
+  } finally {
+    call.running = false;
+    if (trail) await trail.finished(call.isWaitingForAnswers ? "asked" : outcome);
+  }
+}
+
+/** Runs the user's code: audited if it writes, within its time limit, and with only public errors let out. */
+export function execute<Result>(call: Call, work: Work<Result>): Promise<Result | Asked> {
+  const { inFlight } = call.runtime;
+  if (inFlight.draining && !call.parent) return Promise.reject(shuttingDown());
+  const timeoutMs = call.entry.timeoutMs ?? (call.entry.task ? DEFAULT_TASK_TIMEOUT_MS : DEFAULT_TIMEOUT_MS);
+  const trail = call.effect === "read" ? undefined : new AuditTrail(call);
+  return new Promise((resolve, reject) => {
+    let interrupted = false;
+    const interrupt = (why: string): void => {
+      if (interrupted) return;
+      interrupted = true;
+      clearTimeout(timer);
+      // The handler may yet finish. If it does, one more line says how.
+      void trail?.finished("unknown");
+      const caution = trail ? " It may still take effect: check before trying again." : "";
+      reject(new CallError(`${call.name} ${why}.${caution}`, INTERNAL_ERROR));
+      call.abort(new DOMException(`The call ${why}.`, "TimeoutError"));
+    };
+    const timeOut = (): void => interrupt(`timed out after ${timeoutMs / 1000} s`);
+    const timer = setTimeout(timeOut, Math.min(timeoutMs, LONGEST_TIMER_MS));
+    const settle = <Value>(answer: (value: Value) => void, value: Value): void => {
+      clearTimeout(timer);
+      inFlight.leave(interrupt);
+      answer(value);
+    };
+    inFlight.enter(interrupt);
+    perform(call, work, trail).then(
+      (result) => settle(resolve, result),
+      (error: unknown) => settle(reject, error),
+    );
+  });
+}

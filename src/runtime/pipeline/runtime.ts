@@ -1,0 +1,55 @@
+import type { CallToolResult, ClientCapabilities, Server, ServerContext } from "@modelcontextprotocol/server";
+import type { Caller } from "../caller.js";
+import type { Catalog, PromptEntry, ToolEntry } from "../catalog.js";
+import type { ResourceIndex } from "../features/resource-index.js";
+import type { Notifier } from "../handlers.js";
+import type { Fields } from "../json.js";
+import type { Logger, LoggerOptions } from "../log.js";
+import type { Redactor } from "../redact.js";
+import type { Store } from "../store.js";
+import type { AuditSink } from "./audit.js";
+import type { Call } from "./call.js";
+import type { InFlight } from "./in-flight.js";
+import type { Asked } from "./questions.js";
+import type { Scopes } from "./scopes.js";
+
+/** What the pipeline needs of tasks/, which only a project with tasks has. */
+export interface Tasks {
+  install(server: Server, exchangeOf: (sdk: ServerContext) => Exchange): void;
+  isWantedBy(call: Call): boolean;
+  /** Answers with a task at once, and does `work` in the background. */
+  start(call: Call, work: () => Promise<CallToolResult | Asked>): Promise<CallToolResult>;
+  close(): Promise<void>;
+}
+
+/** What all the calls to one server share. */
+export interface Runtime {
+  readonly catalog: Catalog;
+  readonly tools: Map<string, ToolEntry>;
+  readonly prompts: Map<string, PromptEntry>;
+  readonly resources: ResourceIndex;
+  readonly scopes: Scopes;
+  readonly env: Fields;
+  readonly app: unknown;
+  readonly store: Store;
+  readonly tasks?: Tasks;
+  readonly inFlight: InFlight;
+  readonly notify: Notifier<Record<string, Fields>>;
+  readonly redactor: Redactor;
+  readonly log: Logger;
+  readonly logOptions: LoggerOptions;
+  readonly writeAudit: AuditSink;
+  readonly readOnly: boolean;
+  readonly listAll: boolean;
+  /** The operator leaves confirmation to the host where a client cannot ask. */
+  readonly confirmByHost: boolean;
+}
+
+/** One request, and who sent it. */
+export interface Exchange {
+  readonly runtime: Runtime;
+  readonly caller: Caller;
+  readonly modern: boolean;
+  readonly clientCapabilities: ClientCapabilities;
+  readonly sdk: ServerContext;
+}

@@ -1,0 +1,110 @@
+import { inspect } from "node:util";
+import type { Caller } from "./caller.js";
+import type { Catalog } from "./catalog.js";
+import { readEnv, readSetting } from "./env.js";
+import { PublicError, StartupError } from "./errors.js";
+import { createBus, createNotifier, maySubscribe } from "./features/changes.js";
+import { ResourceIndex } from "./features/resource-index.js";
+import { createLogger } from "./log.js";
+import { createAuditSink } from "./pipeline/audit.js";
+import { challenge } from "./pipeline/challenge.js";
+import { apply } from "./pipeline/execute.js";
+import { InFlight } from "./pipeline/in-flight.js";
+import type { Runtime } from "./pipeline/runtime.js";
+import { Scopes } from "./pipeline/scopes.js";
+import { Redactor } from "./redact.js";
+import { CatalogServer, sharedOptions } from "./server.js";
+import type { Service, ServiceOptions } from "./service-types.js";
+import { createMemoryStore } from "./store.js";
+
+function byName<Entry extends { listing: { name: string } }>(entries: Entry[]): Map<string, Entry> {
+  return new Map(entries.map((entry) => [entry.listing.name, entry]));
+}
+
+function withheldFrom({ catalog, scopes, readOnly }: Runtime, caller: Caller): ReturnType<Service["withheldFrom"]> {
+  const { tools, resources, resourceTemplates, prompts, promptFamilies } = catalog;
+  const served = tools.filter(({ effect }) => !readOnly || effect === "read");
+  const withheld = [...served, ...resources, ...resourceTemplates, ...prompts, ...promptFamilies].filter(
+    (entry) => !scopes.allow(caller, entry),
+  );
+  return {
+    names: withheld.map((entry) => ("listing" in entry ? entry.listing.name : entry.name)),
+    scopes: [...new Set(withheld.flatMap((entry) => scopes.missing(caller, entry)))],
+  };
+}
+
+async function runSetup(catalog: Catalog, context: object, redactor: Redactor): Promise<unknown> {
+  try {
+    return await apply(catalog.setup.default, context);
+  } catch (error) {
+    const detail = error instanceof PublicError ? error.message : inspect(error);
+    throw new StartupError(`setup.ts failed: ${redactor.text(detail)}`);
+  }
+}
+
+/** Checks the environment and runs setup.ts. Throws a `StartupError` if either fails. */
+export async function startService(catalog: Catalog, options: ServiceOptions = {}): Promise<Service> {
+  const {
+    env: source = process.env,
+    store = createMemoryStore(),
+    secrets = [],
+    readOnly = false,
+    listAll = false,
+  } = options;
+  const isOn = (name: string): boolean => /1|true/.test(readSetting(source, name, ["1", "true", "0", "false"]) ?? "");
+  const shared = sharedOptions(catalog, { openTelemetry: isOn("MCP_OTEL"), reloads: isOn("MCP_DEV") });
+  const confirmByHost = readSetting(source, "MCP_CONFIRM_FALLBACK", ["host"]) !== undefined;
+  const env = Object.freeze(readEnv(catalog.env, source));
+  const redactor = new Redactor(secrets).including(catalog.env.secrets, env);
+  const logOptions = { level: source.MCP_LOG_LEVEL, redactor };
+  const log = createLogger(logOptions);
+  const resources = new ResourceIndex(catalog);
+  const bus = createBus(store, log);
+  const notify = createNotifier(bus, resources);
+
+  const runtime: Runtime = {
+    catalog,
+    tools: byName(catalog.tools),
+    prompts: byName(catalog.prompts),
+    resources,
+    scopes: new Scopes(catalog.scopes),
+    env,
+    app: await runSetup(catalog, { env, root: catalog.root, log, notify }, redactor),
+    store,
+    tasks: options.tasks?.(store, log),
+    inFlight: new InFlight(),
+    notify,
+    redactor,
+    log,
+    logOptions,
+    writeAudit: options.audit ?? createAuditSink(source.MCP_AUDIT_FILE, log),
+    readOnly,
+    listAll,
+    confirmByHost,
+  };
+
+  let closing: Promise<void> | undefined;
+  const close = async (): Promise<void> => {
+    await runtime.inFlight.drain(0);
+    try {
+      await runtime.tasks?.close();
+      if (catalog.setup.teardown) await apply(catalog.setup.teardown, runtime.app);
+    } catch (error) {
+      log.error("The teardown of setup.ts failed", { error });
+    }
+    await store.close();
+  };
+
+  return {
+    catalog,
+    log,
+    bus,
+    createServer: (serverOptions) => new CatalogServer(runtime, shared, bus, serverOptions),
+    challenge: ({ method, params }, caller) => challenge(runtime, method, params, caller),
+    maySubscribe: (uri, caller) => maySubscribe(runtime, uri, caller),
+    inputSchemaOf: (tool) => runtime.tools.get(tool)?.listing.inputSchema,
+    withheldFrom: (caller) => withheldFrom(runtime, caller),
+    drain: (graceMs) => runtime.inFlight.drain(graceMs),
+    close: () => (closing ??= close()),
+  };
+}

@@ -1,0 +1,115 @@
+// The SDK's tasks extension, on this server's store and behind its guards.
+import { randomUUID } from "node:crypto";
+import {
+  type InputRequest,
+  MissingRequiredClientCapabilityError,
+  ProtocolError,
+  type ServerContext,
+  type ServerExtensionContext,
+} from "@modelcontextprotocol/server";
+import {
+  type DetailedTask,
+  declaresTasksExtension,
+  TASKS_EXTENSION_ID,
+  type TaskStore,
+  TasksExtension,
+} from "@modelcontextprotocol/server/ext/tasks";
+import { principalOf } from "../caller.js";
+import { own } from "../json.js";
+import type { Logger } from "../log.js";
+import { CallError, Refusal } from "../pipeline/failures.js";
+import { storeIsDown } from "../pipeline/guards.js";
+import { isAnswerTo } from "../pipeline/questions.js";
+import type { Exchange, Tasks } from "../pipeline/runtime.js";
+import type { Store } from "../store.js";
+import { isOver, TASK_TTL_MS, type TaskRecord, TaskRecords } from "./records.js";
+import { LEASE_MS, TaskRunner } from "./runner.js";
+
+const POLL_INTERVAL_MS = 1000;
+const CAPABILITY = { extensions: { [TASKS_EXTENSION_ID]: {} } };
+
+/** What the extension asks of a store. `Tasks.start` creates the records itself, since they need the call. */
+function taskStore(records: TaskRecords): TaskStore {
+  const get = async (taskId: string): Promise<DetailedTask | undefined> => {
+    const record = await records.load(taskId);
+    return record && records.view(record);
+  };
+  return {
+    create: () => Promise.reject(new Error("Tasks are created by the pipeline.")),
+    get,
+    async update(taskId, answers) {
+      const task = await get(taskId);
+      for (const [key, request] of Object.entries(task?.status === "input_required" ? task.inputRequests : {})) {
+        const answer = own(answers, key);
+        if (!answer) continue;
+        if (!isAnswerTo(request as InputRequest, answer))
+          throw new CallError(`"${key}" is not an answer to its request.`);
+        await records.answer(taskId, key, answer);
+      }
+      return task !== undefined;
+    },
+    async cancel(taskId) {
+      const task = await get(taskId);
+      if (task && !isOver(task)) await records.cancel(taskId);
+      return task !== undefined;
+    },
+  };
+}
+
+export function createTasks(store: Store, log: Logger): Tasks {
+  const records = new TaskRecords(store);
+  const extension = new TasksExtension(taskStore(records));
+  const running = new Map<string, { runner: TaskRunner; done: Promise<void> }>();
+  store.subscribe((message) => void running.get(JSON.parse(message).taskId)?.runner.look());
+
+  /** A task is its caller's alone, and only while that caller still holds the tool's scopes. */
+  async function asOwner({ caller, runtime }: Exchange, taskId: string, serve: () => unknown): Promise<unknown> {
+    try {
+      const record = await records.load(taskId);
+      const isForeign = record && (record.principal !== principalOf(caller) || !runtime.scopes.allow(caller, record));
+      if (isForeign) throw new CallError("Task not found");
+      return await serve();
+    } catch (error) {
+      if (error instanceof CallError || error instanceof ProtocolError) throw error;
+      log.error("The store cannot be reached", { error });
+      throw new Refusal("unavailable", "The server cannot reach its tasks now. Try again.");
+    }
+  }
+
+  return {
+    install(server, exchangeOf) {
+      server.registerCapabilities(CAPABILITY);
+      type Handler = (params: { taskId: string }, sdk: ServerContext) => unknown;
+      const setRequestHandler = (method: string, schemas: never, handler: Handler): void =>
+        server.setRequestHandler(method, schemas, ((params, sdk) =>
+          asOwner(exchangeOf(sdk), params.taskId, () => handler(params, sdk))) satisfies Handler as never);
+      // Its middleware only checks what `isWantedBy` has checked, and would slow every call.
+      extension.setup({ setRequestHandler, use() {} } as unknown as ServerExtensionContext);
+    },
+
+    isWantedBy({ exchange, entry, name }) {
+      if (exchange.modern && declaresTasksExtension(exchange.sdk)) return true;
+      if (typeof entry.task !== "object" || !entry.task.required) return false;
+      const message = `${name} runs only as a task, and this client lacks the extension ${TASKS_EXTENSION_ID}.`;
+      if (!exchange.modern) throw new CallError(message);
+      throw new MissingRequiredClientCapabilityError({ requiredCapabilities: CAPABILITY }, message);
+    },
+
+    async start(call, work) {
+      const [taskId, now] = [randomUUID(), new Date().toISOString()];
+      const times = { createdAt: now, lastUpdatedAt: now, ttlMs: TASK_TTL_MS, pollIntervalMs: POLL_INTERVAL_MS };
+      const task: DetailedTask = { taskId, status: "working", ...times };
+      const principal = principalOf(call.exchange.caller);
+      const record: TaskRecord = { task, principal, scopes: call.entry.scopes, aliveUntil: Date.now() + LEASE_MS };
+      await records.save(record).catch((error: unknown) => Promise.reject(storeIsDown(call, error)));
+      const runner = new TaskRunner(call, records, record);
+      running.set(taskId, { runner, done: runner.run(work).then(() => void running.delete(taskId)) });
+      return { resultType: "task", content: [], ...task };
+    },
+
+    async close() {
+      for (const { runner } of running.values()) runner.stop("The server shut down before the task was done.");
+      await Promise.all([...running.values()].map(({ done }) => done));
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import type { JsonSchema } from "../catalog.js";
+import { isObject, own } from "../json.js";
+
+/** The steps of a JSON pointer. */
+export function stepsOf(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function valueAt(root: unknown, steps: string[]): unknown {
+  return steps.reduce((value, step) => own(Object(value), step), root);
+}
+
+/** A schema and all that it refers to or combines: the forms that a value may take. */
+export function variantsOf(schema: unknown, root: JsonSchema, found = new Set<JsonSchema>()): JsonSchema[] {
+  if (isObject(schema) && !found.has(schema)) {
+    found.add(schema);
+    const target = typeof schema.$ref === "string" ? valueAt(root, stepsOf(schema.$ref)) : undefined;
+    for (const part of [target, schema.allOf, schema.anyOf, schema.oneOf].flat()) variantsOf(part, root, found);
+  }
+  return [...found];
+}
+
+/** The forms that the value at these steps may take. */
+export function variantsAt(root: JsonSchema, steps: string[]): JsonSchema[] {
+  const childOf = (schema: JsonSchema, step: string): unknown =>
+    own(schema.properties as JsonSchema, step) ?? schema.items ?? schema.additionalProperties;
+  return steps.reduce(
+    (variants, step) => variants.flatMap((schema) => variantsOf(childOf(schema, step), root)),
+    variantsOf(root, root),
+  );
+}
+
+export function typesOf(variants: JsonSchema[]): string[] {
+  return [...new Set(variants.flatMap(({ type }) => (type ?? []) as string[]))];
+}
+
+/** The values that `enum` and `const` name. */
+export function choicesOf(variants: JsonSchema[]): unknown[] {
+  return variants.flatMap((schema) => ("const" in schema ? [schema.const] : ((schema.enum ?? []) as unknown[])));
+}
+
+export function fieldsOf(variants: JsonSchema[]): string[] {
+  return [...new Set(variants.flatMap(({ properties }) => Object.keys(properties ?? {})))];
+}
