@@ -16,6 +16,8 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
+  // Its UMD main cannot be bundled.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   external: Object.keys(dependencies),
   // Inlined CommonJS packages still call `require` for Node's own modules.
   banner: {

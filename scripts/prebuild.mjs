@@ -1,4 +1,5 @@
 // Does at build time what would otherwise slow every run of the CLI. src/prebuilt.d.ts types the results.
+import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
@@ -33,6 +34,13 @@ function templates() {
   return `export default {\n${entries.join(",\n")}\n};\n`;
 }
 
+function buildId() {
+  const hash = createHash("sha256").update(readFileSync("package-lock.json"));
+  const sources = readdirSync("src", { recursive: true }).filter((path) => path.endsWith(".ts"));
+  for (const path of sources.sort()) hash.update(readFileSync(`src/${path}`));
+  return hash.digest("hex").slice(0, 16);
+}
+
 export function prebuild() {
   const manifestSchema = JSON.parse(readFileSync("schema/manifest.schema.json", "utf8"));
   const formats = bundled('export { fullFormats } from "ajv-formats/dist/formats.js";', {
@@ -45,6 +53,7 @@ export function prebuild() {
     "meta-2020": validator(Ajv2020, (ajv) => ajv.getSchema("https://json-schema.org/draft/2020-12/schema")),
     "meta-07": validator(Ajv, (ajv) => ajv.getSchema("http://json-schema.org/draft-07/schema")),
     "formats-source": `export default ${JSON.stringify(formats)};\n`,
+    "build-id": `export default "${buildId()}";\n`,
     templates: templates(),
   };
   mkdirSync("dist/prebuilt", { recursive: true });

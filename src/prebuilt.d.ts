@@ -25,3 +25,13 @@ declare module "#prebuilt/templates" {
   const templates: Record<string, TemplateSpecification>;
   export default templates;
 }
+
+declare module "handlebars/runtime.js" {
+  export { default } from "handlebars";
+}
+
+/** Differs between any two builds of mcpgen whose code differs. */
+declare module "#prebuilt/build-id" {
+  const id: string;
+  export default id;
+}

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { UsageError } from "../diagnostics/usage-error.js";
+import { LIMITS } from "./limits.js";
 
 /** Where a manifest's files come from: the disk, or a git ref. Paths are absolute. */
 export interface Files {
@@ -9,18 +10,16 @@ export interface Files {
   glob(pattern: string, folder: string): string[];
 }
 
-const MAX_FILE_MEGABYTES = 64;
-
 export const disk: Files = {
   read(file: string): Uint8Array {
     try {
-      if (statSync(file).size <= MAX_FILE_MEGABYTES * 2 ** 20) return readFileSync(file);
+      if (statSync(file).size <= LIMITS.fileMegabytes * 2 ** 20) return readFileSync(file);
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
       const reasons: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
       throw new UsageError(`Cannot open ${file}: ${reasons[code ?? ""] ?? message}.`);
     }
-    throw new UsageError(`Cannot open ${file}: it is larger than the limit of ${MAX_FILE_MEGABYTES} MB.`);
+    throw new UsageError(`Cannot open ${file}: it is larger than the limit of ${LIMITS.fileMegabytes} MB.`);
   },
   glob: (pattern: string, folder: string): string[] =>
     globSync(pattern, { cwd: folder, absolute: true, expandDirectories: false, ignore: ["**/node_modules/**"] }),

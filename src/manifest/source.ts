@@ -7,6 +7,8 @@ export type Path = readonly (string | number)[];
 export interface Place {
   source: Source;
   path: Path;
+  /** Point at the key, even where its value is a scalar. */
+  part?: "key";
 }
 
 /** The nodes that a path leads to. `exact` is false where the path is missing and this is its nearest ancestor. */
@@ -21,11 +23,17 @@ export function at(place: Place, ...steps: Path): Place {
 }
 
 /** Points at a scalar value itself, and otherwise at the key that introduces the value. */
-export function locate({ source, path }: Place, part?: "key"): Location {
+export function locate(place: Place, part = place.part): Location {
+  const { source, path } = place;
   const { key, value, exact } = source.find(path);
   const pointsAtValue = exact && part !== "key" && isScalar(value) && value.value !== null;
   const [start = 0, end = start] = (pointsAtValue ? value : (key ?? value))?.range ?? [];
   return source.locateRange(start, end);
+}
+
+export function parseYaml(text: string): Document.Parsed {
+  // The library's own check for repeated keys is quadratic, so the manifest reader makes its own.
+  return parseDocument(text, { uniqueKeys: false, prettyErrors: false });
 }
 
 /** A YAML or JSON file, parsed for positions on first need. */
@@ -34,9 +42,13 @@ export class Source extends TextFile {
   readonly #pairsByKey = new WeakMap<Node, Map<string, Pair>>();
 
   get document(): Document.Parsed {
-    // The library's own check for repeated keys is quadratic, so the manifest reader makes its own.
-    this.#document ??= parseDocument(this.text, { merge: true, uniqueKeys: false, prettyErrors: false });
+    this.#document ??= parseYaml(this.text);
     return this.#document;
+  }
+
+  /** Takes positions from a repaired text of the same length, so that checks can go on past a syntax slip. */
+  reparse(repaired: string): void {
+    this.#document = parseYaml(repaired);
   }
 
   /** Follows a path through aliases and merge keys. */

@@ -1,6 +1,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Place } from "../manifest/source.js";
 import type { JsonSchema } from "../runtime/catalog.js";
+import { isObject as isRecord } from "../runtime/json.js";
 
 export type { JsonSchema };
 
@@ -18,9 +19,7 @@ export interface SchemaOrigin {
 /** Kept beside the schemas rather than in them, so that a schema is always exactly what goes on the wire. */
 export const schemaOrigins: WeakMap<JsonSchema, SchemaOrigin> = new WeakMap();
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export { isRecord };
 
 export const SCHEMA_KEYWORDS: readonly string[] = [
   "items",
@@ -106,4 +105,35 @@ export function resolveRef(ref: string, root: JsonSchema): unknown {
     target = (target as Record<string, unknown>)[key];
   }
   return target;
+}
+
+/** A copy of a schema in which `replace` has given each value that stands where a schema goes. */
+export function mapSubschemas(schema: JsonSchema, replace: (child: unknown, steps: SchemaPath) => unknown): JsonSchema {
+  const copy = { ...schema };
+  for (const keyword in schema) {
+    const value = schema[keyword];
+    if (Array.isArray(value)) {
+      if (SCHEMA_LIST_KEYWORDS.includes(keyword))
+        copy[keyword] = value.map((child, index) => replace(child, [keyword, index]));
+    } else if (SCHEMA_KEYWORDS.includes(keyword)) {
+      copy[keyword] = replace(value, [keyword]);
+    } else if (isRecord(value) && SCHEMA_MAP_KEYWORDS.includes(keyword)) {
+      const entries = Object.entries(value).map(([name, child]) => [name, replace(child, [keyword, name])]);
+      copy[keyword] = Object.fromEntries(entries);
+    }
+  }
+  return copy;
+}
+
+/** The names of the fields that are or hold a `secret: true` value, at any depth. */
+export function secretFieldsOf(root: JsonSchema): string[] {
+  const names = new Set<string>();
+  walkSchema(root, (schema, path) => {
+    if (!schemaOrigins.get(schema)?.secret) return;
+    const field = path.findLast((_, index) => path[index - 1] === "properties");
+    // A secret that is no one field, such as a whole input, makes each of its fields secret.
+    for (const name of field === undefined ? propertiesOf(schema).map(([name]) => name) : [field])
+      names.add(String(name));
+  });
+  return [...names];
 }

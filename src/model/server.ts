@@ -25,9 +25,11 @@ export interface HandlerFile {
   typeName: string;
   /** The named exports that the manifest asks of it. */
   extras: ("complete" | "list")[];
+  /** It needs no default export: a prompt's `messages` do the serving, and the file only completes arguments. */
+  extrasOnly?: boolean;
 }
 
-interface CapabilityBase {
+export interface CapabilityBase {
   /** The wire name. */
   name: string;
   /** Its entry in the manifest or listing. `at(place, "description")` works for both. */
@@ -60,7 +62,7 @@ export interface Tool extends CapabilityBase {
   links: string[];
   /** The name of its `ui://` resource. */
   ui?: string;
-  task: boolean;
+  task: boolean | { required?: boolean; askFirst?: string[] };
   examples: ToolExample[];
   http?: HttpBinding & { api: string };
 }

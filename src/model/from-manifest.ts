@@ -1,0 +1,104 @@
+import { dirname, join } from "node:path";
+import type { ApiEntry } from "../manifest/document.js";
+import type { Files } from "../manifest/files.js";
+import { LimitExceeded } from "../manifest/limits.js";
+import { Problems } from "../manifest/problems.js";
+import { type Manifest, type Placed, readManifest } from "../manifest/read-manifest.js";
+import { at, type Source } from "../manifest/source.js";
+import { parseTextTemplate } from "../manifest/text-template.js";
+import type { TextTemplate } from "../runtime/catalog.js";
+import type { BuildContext } from "./build-context.js";
+import { declaredPath, defined, listed, present } from "./capability.js";
+import type { Loaded } from "./loaded.js";
+import { buildPrompt } from "./prompt.js";
+import { buildResource } from "./resource.js";
+import type { ManifestModel, Project, ServerModel } from "./server.js";
+import { buildTool } from "./tool.js";
+import { cacheHintOf, sizeBytes } from "./units.js";
+import { WireSchemas } from "./wire-schemas.js";
+
+export function modelFromManifest(source: Source, files: Files): Loaded<ManifestModel> {
+  const problems = new Problems();
+  let model: ManifestModel | undefined;
+  try {
+    const manifest = readManifest(source, files, problems);
+    model = manifest && buildModel(manifest, files, problems);
+  } catch (error) {
+    if (!(error instanceof LimitExceeded)) throw error;
+    problems.add("limit-exceeded", error.where, error.message, error.hint);
+  }
+  return { model, diagnostics: problems.diagnostics };
+}
+
+function buildModel(manifest: Manifest, files: Files, problems: Problems): ManifestModel {
+  const {
+    value: { server = {}, lint },
+    place,
+  } = manifest.main;
+  const schemas = new WireSchemas(manifest.types, problems);
+  const context: BuildContext = { project: projectOf(manifest), schemas, files, problems };
+  const references = {
+    uris: new Map(Array.from(manifest.resources, ([name, { value }]) => [name, value.uri])),
+    apiNames: [...manifest.apis.keys()],
+  };
+  const resources = [...manifest.resources].flatMap(([name, entry]) =>
+    entry.value.uri === undefined ? [] : [buildResource(name, entry.value.uri, entry, context)],
+  );
+  return {
+    place,
+    project: context.project,
+    info: listed(server.name ?? "", server, { version: server.version ?? "", websiteUrl: server.websiteUrl }),
+    instructions: server.instructions?.trimEnd(),
+    cache: cacheHintOf(server.cache),
+    pageSize: server.pageSize,
+    env: schemas.gathered(manifest.env, at(place, "env")),
+    types: schemas.namedTypes,
+    scopes: declaredScopes(manifest),
+    apis: Object.fromEntries(Array.from(manifest.apis, ([name, entry]) => [name, buildApi(entry, problems)])),
+    lint: { rules: lint?.rules ?? {}, hosts: lint?.hosts && present(lint.hosts) },
+    tools: Array.from(manifest.tools, ([name, entry]) => buildTool(name, entry, references, context)),
+    resources: resources.filter((resource) => resource.kind === "resource"),
+    resourceTemplates: resources.filter((resource) => resource.kind === "resourceTemplate"),
+    prompts: Array.from(manifest.prompts, ([name, entry]) => buildPrompt(name, entry, context)),
+  };
+}
+
+function projectOf({ main: { value, place }, sources }: Manifest): Project {
+  const sourceDir = declaredPath(value.sourceDir ?? "src", place);
+  return {
+    root: dirname(place.source.file),
+    sourceDir,
+    setupFile: join(sourceDir, "setup.ts"),
+    generatedDir: join(sourceDir, "generated"),
+    sources,
+    embeddedFiles: [],
+  };
+}
+
+function declaredScopes({ scopes }: Manifest): ServerModel["scopes"] {
+  if (scopes.size === 0) return undefined;
+  return Object.fromEntries(
+    Array.from(scopes, ([name, { value, place }]) => {
+      const { description, implies } = typeof value === "string" ? { description: value, implies: [] } : (value ?? {});
+      return [name, { description, implies: present(implies), place }];
+    }),
+  );
+}
+
+function buildApi({ value: api, place }: Placed<ApiEntry>, problems: Problems): ServerModel["apis"][string] {
+  const template = (text = "", ...steps: string[]): TextTemplate =>
+    parseTextTemplate(text, at(place, ...steps), problems);
+  const templates = (key: "headers" | "query"): Record<string, TextTemplate> | undefined =>
+    api[key] && Object.fromEntries(Object.entries(api[key]).map(([name, text]) => [name, template(text, key, name)]));
+  return defined({
+    baseUrl: template(api.baseUrl, "baseUrl"),
+    headers: templates("headers"),
+    query: templates("query"),
+    basicAuth: api.basicAuth && {
+      username: template(api.basicAuth.username, "basicAuth", "username"),
+      password: template(api.basicAuth.password, "basicAuth", "password"),
+    },
+    maxResponseBytes: api.maxResponseSize ? sizeBytes(api.maxResponseSize) : undefined,
+    place,
+  });
+}

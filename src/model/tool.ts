@@ -1,0 +1,106 @@
+import type { ToolEntry } from "../manifest/document.js";
+import type { Placed } from "../manifest/read-manifest.js";
+import { at } from "../manifest/source.js";
+import { parseTextTemplate } from "../manifest/text-template.js";
+import type { Confirmation } from "../runtime/catalog.js";
+import type { BuildContext } from "./build-context.js";
+import { capabilityBase, defined, handlerFile, listed, present, refuseTogether } from "./capability.js";
+import { EFFECTS, hintsFor } from "./effects.js";
+import { isRecord, type JsonSchema, placeRawSchema } from "./schema.js";
+import type { Tool } from "./server.js";
+import { durationMs, rateLimitOf } from "./units.js";
+
+/** A longer delay overflows Node's timers. */
+const MAX_TIMEOUT_DAYS = 24;
+
+export interface ToolReferences {
+  /** The URI of each resource, by name. */
+  uris: ReadonlyMap<string, string | undefined>;
+  apiNames: string[];
+}
+
+export function buildTool(
+  name: string,
+  entry: Placed<ToolEntry>,
+  references: ToolReferences,
+  context: BuildContext,
+): Tool {
+  const { value: tool } = entry;
+  refuseTogether(entry, "inputSchema", ["input", "additionalArguments"], "Keep one of them.", context);
+  refuseTogether(entry, "outputSchema", ["output"], "Keep one of them.", context);
+  const resourceUri = tool.ui === undefined ? undefined : references.uris.get(tool.ui);
+  const ownUi = isRecord(tool.meta?.ui) ? tool.meta.ui : {};
+  const meta = resourceUri ? { ...tool.meta, ui: { ...ownUi, resourceUri } } : tool.meta;
+  return {
+    kind: "tool",
+    ...capabilityBase(name, entry, context),
+    listing: listed(
+      name,
+      { ...tool, meta },
+      {
+        inputSchema: inputSchema(entry, context),
+        outputSchema: outputSchema(entry, context),
+        annotations: tool.effect && hintsFor(tool.effect, tool.idempotent, tool.openWorld),
+      },
+    ),
+    effect: tool.effect,
+    confirm: confirmation(entry, context),
+    timeoutMs: timeoutMs(entry, context),
+    rateLimit: typeof tool.rateLimit === "string" ? rateLimitOf(tool.rateLimit) : tool.rateLimit,
+    links: [...new Set(present(tool.links))],
+    ui: tool.ui,
+    task: tool.task ?? false,
+    examples: present(tool.examples),
+    http: httpBinding(entry, references.apiNames, context),
+    handler: tool.http && !tool.handler ? undefined : handlerFile("tool", name, entry, context),
+  };
+}
+
+function inputSchema({ value: tool, place }: Placed<ToolEntry>, { schemas }: BuildContext): JsonSchema {
+  if (tool.inputSchema) return placeRawSchema(tool.inputSchema, at(place, "inputSchema"));
+  return schemas.of(tool.input, at(place, "input"), "input", tool.additionalArguments);
+}
+
+function outputSchema({ value: tool, place }: Placed<ToolEntry>, { schemas }: BuildContext): JsonSchema | undefined {
+  if (tool.outputSchema) return placeRawSchema(tool.outputSchema, at(place, "outputSchema"));
+  return tool.output === undefined ? undefined : schemas.of(tool.output, at(place, "output"), "output");
+}
+
+function confirmation(
+  { value: { confirm, effect }, place }: Placed<ToolEntry>,
+  { problems }: BuildContext,
+): Confirmation | undefined {
+  if (confirm === undefined) return effect && EFFECTS[effect].confirmedBy === "server" ? {} : undefined;
+  if (confirm === "host") return undefined;
+  if (typeof confirm === "string") return { message: parseTextTemplate(confirm, at(place, "confirm"), problems) };
+  const message = confirm.message
+    ? parseTextTemplate(confirm.message, at(place, "confirm", "message"), problems)
+    : undefined;
+  return defined({ message, fallback: confirm.fallback });
+}
+
+function timeoutMs({ value: { timeout }, place }: Placed<ToolEntry>, { problems }: BuildContext): number | undefined {
+  if (timeout === undefined) return undefined;
+  const ms = durationMs(timeout);
+  if (ms < 1 || ms > durationMs(`${MAX_TIMEOUT_DAYS}d`)) {
+    const message = `A timeout is between 1ms and ${MAX_TIMEOUT_DAYS}d.`;
+    problems.add("invalid-value", at(place, "timeout"), message, "Remove it for the default.");
+  }
+  return ms;
+}
+
+function httpBinding(
+  { value: { http }, place }: Placed<ToolEntry>,
+  apiNames: string[],
+  { problems }: BuildContext,
+): Tool["http"] {
+  if (!http?.method || !http.path) return undefined;
+  const api = http.api ?? (apiNames.length === 1 ? apiNames[0] : undefined);
+  if (api === undefined) {
+    const hint =
+      apiNames.length === 0 ? "Describe the API under the top-level `apis`." : "Name one of those under `apis`.";
+    problems.add("missing-key", at(place, "http"), "`http` needs `api`.", hint);
+    return undefined;
+  }
+  return { ...http, method: http.method, path: http.path, api };
+}

@@ -1,0 +1,18 @@
+import hostPath, { isAbsolute, type PlatformPath, relative, sep } from "node:path";
+
+/** Whether `path` is `folder` or lies below it. */
+export function isInside(path: string, folder: string): boolean {
+  const steps = relative(folder, path);
+  return steps !== ".." && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
+}
+
+/** A relative path with forward slashes, on every system. */
+export function portablePath(folder: string, path: string, rules: PlatformPath = hostPath): string {
+  return rules.relative(folder, path).replaceAll(rules.sep, "/");
+}
+
+/** How a module in `folder` imports a TypeScript file. */
+export function importPath(folder: string, file: string, rules: PlatformPath = hostPath): string {
+  const path = portablePath(folder, file, rules).replace(/\.([cm]?)tsx?$/, ".$1js");
+  return path.startsWith("../") ? path : `./${path}`;
+}
