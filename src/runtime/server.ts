@@ -26,7 +26,8 @@ import { ANSWER_TTL_MS, MAX_ROUNDS } from "./limits.js";
 import type { Exchange, Runtime } from "./pipeline/runtime.js";
 import type { ServerOptions } from "./service-types.js";
 
-const MODERN_VERSIONS = ["2026-07-28", ...SUPPORTED_PROTOCOL_VERSIONS];
+export const MODERN_VERSION = "2026-07-28";
+const MODERN_VERSIONS = [MODERN_VERSION, ...SUPPORTED_PROTOCOL_VERSIONS];
 
 /** The SDK checks every `tools/call` itself. Parsing it again would cost time, and drop a field named `__proto__`. */
 const AS_SENT: StandardSchemaV1<unknown, CallToolRequest["params"]> = {
