@@ -17,6 +17,8 @@ import type { Effect, ListedPrompt, ListedResource } from "./catalog.js";
 import type { ResourceContents } from "./content.js";
 import type { Logger } from "./log.js";
 
+export type { Auth, Logger };
+
 export type Awaitable<T> = T | PromiseLike<T>;
 
 export type NoAsks = Record<never, never>;
