@@ -9,6 +9,15 @@ export function own<Value>(record: Readonly<Record<string, Value>> | undefined, 
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** Gives `undefined` for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Never descends further than `levels`, so it is safe on any input. */
 export function nestsDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;

@@ -35,7 +35,7 @@ const AS_SENT: StandardSchemaV1<unknown, CallToolRequest["params"]> = {
 };
 
 /** Every validator was compiled at build time, so the SDK need not set up its own. */
-const NO_VALIDATOR: SdkOptions["jsonSchemaValidator"] = {
+export const NO_VALIDATOR: SdkOptions["jsonSchemaValidator"] = {
   getValidator() {
     throw new Error("This server compiles no schemas at run time.");
   },

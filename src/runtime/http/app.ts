@@ -1,0 +1,71 @@
+// Everything that is served over HTTP, whether by our own listener or inside another app.
+import { INTERNAL_ERROR } from "@modelcontextprotocol/server";
+import type { Catalog } from "../catalog.js";
+import { METADATA_PATH, serveMetadata } from "../oauth/metadata.js";
+import { type DeploymentOptions, deploy } from "../process/deploy.js";
+import type { Service } from "../service-types.js";
+import { Endpoint } from "./endpoint.js";
+import { type Exchange, refuse, sendJson } from "./exchange.js";
+import { type Authenticate, Gate } from "./gate.js";
+import { ModernEndpoint } from "./modern.js";
+import { admitOrigin } from "./perimeter.js";
+import type { HttpSettings } from "./settings.js";
+
+export interface AppOptions extends DeploymentOptions {
+  settings: HttpSettings;
+  authenticate?: Authenticate;
+  /** The paths of the MCP endpoint. Unless given, whatever is routed here. */
+  paths?: string[];
+}
+
+export interface App {
+  readonly service: Service;
+  /** Never rejects. */
+  serve(exchange: Exchange): Promise<void>;
+  /** Lets calls in flight finish, ends streams and sessions, and runs the teardown of setup.ts. */
+  close(): Promise<void>;
+}
+
+export async function startApp(catalog: Catalog, options: AppOptions): Promise<App> {
+  const { settings, authenticate, paths } = options;
+  const { oauth, tokens } = settings;
+  const verify = oauth && (await (await import("../oauth/verifier.js")).createVerifier(oauth));
+  const { service, graceMs, isStoreUp } = await deploy(catalog, options, { listAll: !!oauth, secrets: tokens?.values });
+  const gate = new Gate({ settings, log: service.log, verify, authenticate });
+  const endpoint = new Endpoint(service, settings, gate, await ModernEndpoint.start(service));
+  let closing: Promise<void> | undefined;
+
+  function serveHealth(exchange: Exchange): void {
+    // A replica without Redis stays in rotation: the others have lost it too.
+    const status = closing ? "stopping" : isStoreUp() ? "ok" : "degraded";
+    sendJson(exchange, closing ? 503 : 200, { status }, { "cache-control": "no-store" });
+  }
+
+  return {
+    service,
+    async serve(exchange) {
+      try {
+        const { path, method } = exchange;
+        if (method !== "POST" && path.endsWith("/health")) return serveHealth(exchange);
+        if (path.startsWith(METADATA_PATH)) return serveMetadata(exchange, catalog, oauth);
+        if (paths && !paths.includes(path)) return refuse(exchange, 404, `Not found. MCP is served at ${paths[0]}.`);
+        if (!admitOrigin(exchange, settings)) return;
+        if (closing) return refuse(exchange, 503, "The server is shutting down.");
+        const admitted = gate.admit(exchange);
+        const authInfo = admitted instanceof Promise ? await admitted : admitted;
+        if (authInfo) await endpoint.serve(exchange, authInfo);
+      } catch (error) {
+        service.log.error("A request failed", { error });
+        refuse(exchange, 500, "Internal server error", INTERNAL_ERROR);
+      }
+    },
+    close() {
+      closing ??= (async () => {
+        await service.drain(graceMs);
+        await endpoint.close();
+        await service.close();
+      })();
+      return closing;
+    },
+  };
+}

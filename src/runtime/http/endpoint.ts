@@ -1,0 +1,108 @@
+// The MCP endpoint: what an admitted request goes through to reach the server of its era.
+import {
+  type AuthInfo,
+  classifyInboundRequest,
+  INVALID_REQUEST,
+  isJsonContentType,
+  PARSE_ERROR,
+} from "@modelcontextprotocol/server";
+import { type Caller, callerOf } from "../caller.js";
+import { nestsDeeperThan } from "../json.js";
+import { MAX_NESTING } from "../limits.js";
+import type { Service } from "../service-types.js";
+import { looksLikeRequest } from "./deliver.js";
+import { type Exchange, refuse, TOO_LARGE } from "./exchange.js";
+import type { Gate } from "./gate.js";
+import type { ModernEndpoint } from "./modern.js";
+import { Sessions } from "./sessions.js";
+import type { HttpSettings } from "./settings.js";
+
+const KEEP_ALIVE_MS = 15_000;
+const SESSION_NOT_FOUND = -32001;
+/** Well above the limit on arguments, which gives the better message. */
+const MAX_BODY_NESTING = MAX_NESTING * 4;
+
+export class Endpoint {
+  readonly #service: Service;
+  readonly #settings: HttpSettings;
+  readonly #gate: Gate;
+  readonly #modern: ModernEndpoint;
+  readonly #sessions: Sessions;
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(service: Service, settings: HttpSettings, gate: Gate, modern: ModernEndpoint) {
+    this.#service = service;
+    this.#settings = settings;
+    this.#gate = gate;
+    this.#modern = modern;
+    this.#sessions = new Sessions(service, settings);
+    this.#timer = setInterval(() => {
+      modern.keepAlive();
+      this.#sessions.sweep();
+    }, KEEP_ALIVE_MS).unref();
+  }
+
+  async serve(exchange: Exchange, authInfo: AuthInfo): Promise<void> {
+    const { method } = exchange;
+    const { maxBodyBytes } = this.#settings;
+    if (method !== "POST") {
+      if ((method === "GET" || method === "DELETE") && exchange.header("mcp-session-id")) {
+        return this.#serveLegacy(exchange, undefined, authInfo);
+      }
+      exchange.headers = { ...exchange.headers, allow: "POST" };
+      return refuse(exchange, 405, "Method not allowed.");
+    }
+    if (!isJsonContentType(exchange.header("content-type"))) {
+      return refuse(exchange, 415, "Unsupported Media Type: Content-Type must be application/json");
+    }
+    const body = await exchange.readJson(maxBodyBytes);
+    if (body === TOO_LARGE) {
+      return refuse(exchange, 413, `Payload Too Large: Request body must not exceed ${maxBodyBytes} bytes`);
+    }
+    if (body === undefined)
+      return refuse(exchange, 400, "Parse error: the request body is not valid JSON", PARSE_ERROR);
+    if (nestsDeeperThan(MAX_BODY_NESTING, body)) {
+      return refuse(exchange, 400, `The request nests deeper than ${MAX_BODY_NESTING} levels.`, INVALID_REQUEST);
+    }
+    if (this.#challenged(exchange, body, authInfo) || this.#tryDirect(exchange, body, authInfo)) return;
+
+    const route = classifyInboundRequest({
+      httpMethod: method,
+      protocolVersionHeader: exchange.header("mcp-protocol-version"),
+      mcpMethodHeader: exchange.header("mcp-method"),
+      body,
+    });
+    if (route.kind !== "legacy") return this.#modern.serve(exchange, body, authInfo);
+    if (route.reason !== "initialize") return this.#serveLegacy(exchange, body, authInfo);
+    return this.#sessions.begin(exchange, body, callerOf(authInfo) as Caller, authInfo);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await Promise.all([this.#modern.close(), this.#sessions.close()]);
+  }
+
+  /** Only an OAuth client can get more scope. Any other caller hears from the pipeline why it was refused. */
+  #challenged(exchange: Exchange, body: unknown, authInfo: AuthInfo): boolean {
+    const caller = callerOf(authInfo);
+    if (!this.#settings.oauth || !caller?.claims || !looksLikeRequest(body)) return false;
+    const needed = this.#service.challenge(body, caller);
+    if (needed) this.#gate.demandScopes(exchange, needed);
+    return needed !== undefined;
+  }
+
+  #tryDirect(exchange: Exchange, body: unknown, authInfo: AuthInfo): boolean {
+    if (!looksLikeRequest(body)) return false;
+    const id = exchange.header("mcp-session-id");
+    if (id === undefined) return this.#modern.tryDirect(exchange, body, authInfo);
+    return this.#sessions.find(id, callerOf(authInfo) as Caller)?.tryDirect(exchange, body, authInfo) ?? false;
+  }
+
+  async #serveLegacy(exchange: Exchange, body: unknown, authInfo: AuthInfo): Promise<void> {
+    const id = exchange.header("mcp-session-id");
+    if (!id) return refuse(exchange, 400, "Bad Request: Mcp-Session-Id header is required; send initialize first");
+    const session = this.#sessions.find(id, callerOf(authInfo) as Caller);
+    if (!session) return refuse(exchange, 404, "Session not found", SESSION_NOT_FOUND);
+    return session.serve(exchange, body, authInfo);
+  }
+}

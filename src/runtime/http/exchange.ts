@@ -1,0 +1,57 @@
+// One HTTP request and its response, whether node:http or a `fetch` caller brought it.
+
+export type ResponseHeaders = Record<string, string>;
+
+/** What `readJson` gives for a body over the limit. */
+export const TOO_LARGE = Symbol("too large");
+
+export interface Exchange {
+  readonly method: string;
+  readonly path: string;
+  /** The other end of the socket, where it is known. */
+  readonly peer: string | undefined;
+  /** Whether anything but a header shows that a proxy sent it. */
+  readonly relayed: boolean;
+  /** Added to the response. */
+  headers?: ResponseHeaders;
+  /** `name` is in lower case. */
+  header(name: string): string | undefined;
+  /** Gives `undefined` for a body that is not JSON. */
+  readJson(maxBytes: number): Promise<unknown>;
+  /** The request without its body. Its signal is aborted when the client goes away. */
+  toRequest(): Request;
+  /** Calls back if the client goes away before the response ends. */
+  onDisconnect(listener: () => void): void;
+  /** Sends a whole response. Once the client has gone, this and the methods below do nothing. */
+  send(status: number, headers: ResponseHeaders, body?: string): void;
+  /** Begins a response that `write` continues and `end` ends. */
+  open(status: number, headers: ResponseHeaders): void;
+  write(chunk: string | Uint8Array): void;
+  end(): void;
+}
+
+/** A client that leaves this much of a stream unread is cut off. */
+export const MAX_BACKLOG_BYTES = 64 * 2 ** 20;
+
+export function sendJson(exchange: Exchange, status: number, value: unknown, headers?: ResponseHeaders): void {
+  exchange.send(status, { "content-type": "application/json", ...headers }, JSON.stringify(value));
+}
+
+/** Turns a request away with a JSON-RPC error, which clients show to their user. */
+export function refuse(exchange: Exchange, status: number, message: string, code = -32000): void {
+  const headers = status === 503 ? { "retry-after": "1" } : undefined;
+  sendJson(exchange, status, { jsonrpc: "2.0", error: { code, message }, id: null }, headers);
+}
+
+/** Passes on a response that the SDK made. */
+export async function relay(exchange: Exchange, response: Response): Promise<void> {
+  const headers = Object.fromEntries(response.headers);
+  if (!response.body || headers["content-type"] !== "text/event-stream") {
+    return exchange.send(response.status, headers, (await response.text()) || undefined);
+  }
+  const reader = response.body.getReader();
+  exchange.open(response.status, headers);
+  exchange.onDisconnect(() => void reader.cancel());
+  for (let next = await reader.read(); !next.done; next = await reader.read()) exchange.write(next.value);
+  exchange.end();
+}

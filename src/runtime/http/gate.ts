@@ -1,0 +1,74 @@
+// Who sent a request, and whether they get in.
+import { type AuthInfo, getOAuthProtectedResourceMetadataUrl } from "@modelcontextprotocol/server";
+import { type Caller, toAuthInfo } from "../caller.js";
+import type { Logger } from "../log.js";
+import type { TokenVerifier } from "../oauth/verifier.js";
+import { type Exchange, refuse, sendJson } from "./exchange.js";
+import { clientAddress, HOW_TO_OPEN, isLocal } from "./perimeter.js";
+import type { HttpSettings } from "./settings.js";
+
+/** The identity source of an app that has its own. The request has no body. Giving nothing refuses it with 401. */
+export type Authenticate = (request: Request) => Caller | undefined | Promise<Caller | undefined>;
+
+export interface GateOptions {
+  settings: HttpSettings;
+  log: Logger;
+  verify?: TokenVerifier;
+  authenticate?: Authenticate;
+}
+
+export class Gate {
+  readonly #options: GateOptions;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+  }
+
+  /** Gives nothing if the request has been refused. */
+  admit(exchange: Exchange): AuthInfo | undefined | Promise<AuthInfo | undefined> {
+    const { settings, verify, authenticate } = this.#options;
+    if (settings.tokens || verify || authenticate) {
+      const token = /^Bearer +(\S+)$/i.exec(exchange.header("authorization") ?? "")?.[1];
+      return (token && settings.tokens?.find(token)) || this.#identify(exchange, token);
+    }
+    if (settings.isPublic || isLocal(exchange)) {
+      return toAuthInfo({ scopes: [], address: clientAddress(exchange, settings) });
+    }
+    refuse(exchange, 403, `This server answers only direct requests from its own machine. ${HOW_TO_OPEN}`);
+    return undefined;
+  }
+
+  /** Asks the client to come back with a token that has these scopes. */
+  demandScopes(exchange: Exchange, scopes: string[]): void {
+    const scope = scopes.join(" ");
+    this.#challenge(exchange, 403, { error: "insufficient_scope", error_description: `Needs ${scope}`, scope });
+  }
+
+  async #identify(exchange: Exchange, token: string | undefined): Promise<AuthInfo | undefined> {
+    const { verify, authenticate, log } = this.#options;
+    const caller = await authenticate?.(exchange.toRequest());
+    if (caller) return toAuthInfo(caller);
+    try {
+      const verdict = token && ((await verify?.(token)) ?? "The token is not known");
+      if (typeof verdict === "object") return verdict;
+      // RFC 6750, section 3.1: a request with no credentials gets no error code.
+      this.#challenge(exchange, 401, verdict ? { error: "invalid_token", error_description: verdict } : {});
+    } catch (error) {
+      log.error("The OAuth issuer's keys could not be fetched", { error });
+      refuse(exchange, 503, "Tokens cannot be checked just now. Try again shortly.");
+    }
+    return undefined;
+  }
+
+  #challenge(exchange: Exchange, status: number, fields: Record<string, string>): void {
+    const { oauth } = this.#options.settings;
+    const source = oauth
+      ? { resource_metadata: getOAuthProtectedResourceMetadataUrl(oauth.resource) }
+      : { realm: "mcp" };
+    const parameters = Object.entries({ ...fields, ...source }).map(
+      ([name, value]) => `${name}="${value.replace(/[^ -~]|["\\]/g, "")}"`,
+    );
+    const body = { error: "unauthorized", error_description: "Send Authorization: Bearer TOKEN", ...fields };
+    sendJson(exchange, status, body, { "www-authenticate": `Bearer ${parameters.join(", ")}` });
+  }
+}

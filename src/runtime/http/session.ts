@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import {
+  type AuthInfo,
+  INVALID_REQUEST,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+  type Server,
+  SUPPORTED_PROTOCOL_VERSIONS,
+  type TransportSendOptions,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+import { isObject } from "../json.js";
+import { claimedRevision, isAccepted } from "./deliver.js";
+import { type Exchange, refuse, relay } from "./exchange.js";
+import { Reply, requestIdOf } from "./reply.js";
+
+/** The session of one older client: the SDK's transport, with a short way for single, plainly valid requests. */
+export class Session extends WebStandardStreamableHTTPServerTransport {
+  readonly id: string;
+  readonly owner: string;
+  lastUsed = Date.now();
+  readonly #server: Server;
+  readonly #replies = new Map<RequestId | undefined, Reply>();
+  #relays = 0;
+
+  constructor(server: Server, owner: string) {
+    const id = randomUUID();
+    super({ sessionIdGenerator: () => id });
+    this.id = id;
+    this.owner = owner;
+    this.#server = server;
+  }
+
+  /** Whether a call is running or a stream is open. */
+  get busy(): boolean {
+    return this.#replies.size > 0 || this.#relays > 0;
+  }
+
+  /** False if the request is not for the short way; then nothing has run or been sent. */
+  tryDirect(exchange: Exchange, request: JSONRPCRequest, authInfo: AuthInfo): boolean {
+    const version = exchange.header("mcp-protocol-version");
+    const accept = exchange.header("accept");
+    if (request.method === "initialize" || claimedRevision(request) !== undefined) return false;
+    if (version !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(version)) return false;
+    if (!accept?.includes("application/json") || !accept.includes("text/event-stream")) return false;
+    if (this.#replies.has(request.id)) {
+      refuse(exchange, 400, "A request with this id is still running in this session.", INVALID_REQUEST);
+      return true;
+    }
+    this.#replies.set(request.id, new Reply(exchange));
+    if (isAccepted(this.#server, () => this.onmessage?.(request, { authInfo }))) return true;
+    this.#replies.delete(request.id);
+    return false;
+  }
+
+  async serve(exchange: Exchange, body: unknown, authInfo: AuthInfo): Promise<void> {
+    this.#relays++;
+    try {
+      const response = await this.handleRequest(exchange.toRequest(), { authInfo, parsedBody: body });
+      if (response.status === 202) for (const message of [body].flat()) this.#abandonIfCancelled(message);
+      await relay(exchange, response);
+    } finally {
+      this.#relays--;
+      this.lastUsed = Date.now();
+    }
+  }
+
+  override async send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    const id = requestIdOf(message, options);
+    const reply = this.#replies.get(id);
+    if (!reply) return super.send(message, options);
+    if ("method" in message) return reply.interject(message);
+    reply.finish(message);
+    this.#replies.delete(id);
+  }
+
+  keepAlive(): void {
+    for (const reply of this.#replies.values()) reply.keepAlive();
+  }
+
+  override async close(): Promise<void> {
+    for (const reply of this.#replies.values()) reply.abandon();
+    this.#replies.clear();
+    await super.close();
+  }
+
+  /** A cancelled request is never answered, so its response would stay open for good. */
+  #abandonIfCancelled(message: unknown): void {
+    if (!isObject(message) || message.method !== "notifications/cancelled" || !isObject(message.params)) return;
+    const id = message.params.requestId as RequestId;
+    this.#replies.get(id)?.abandon();
+    this.#replies.delete(id);
+  }
+}

@@ -1,0 +1,46 @@
+import { hash } from "node:crypto";
+import type { AuthInfo } from "@modelcontextprotocol/server";
+import { type Caller, toAuthInfo } from "../caller.js";
+import { StartupError } from "../errors.js";
+import { isObject, parseJson } from "../json.js";
+
+export interface StaticTokens {
+  readonly values: string[];
+  readonly callers: Caller[];
+  find(token: string): AuthInfo | undefined;
+}
+
+const EXAMPLE = '{"TOKEN": {"subject": "ci", "scopes": ["orders:write"]}}';
+
+/** Tokens are looked up by digest, so the time that a lookup takes says nothing of how near a guess was. */
+export function digestOf(token: string): string {
+  return hash("sha256", token, "base64");
+}
+
+/** Reads MCP_TOKENS. No message quotes it, for any part might be a token. */
+export function readTokens(text: string | undefined): StaticTokens | undefined {
+  if (!text?.trim()) return undefined;
+  const table = parseJson(text.trim());
+  if (!isObject(table)) throw new StartupError(`MCP_TOKENS must be a JSON object, such as ${EXAMPLE}.`);
+  const values = Object.keys(table);
+  const callers = values.map((token, index) => toCaller(token, table[token], `Entry ${index + 1} of MCP_TOKENS`));
+  const byDigest = new Map(values.map((token, index) => [digestOf(token), toAuthInfo(callers[index] as Caller)]));
+  return { values, callers, find: (token) => byDigest.get(digestOf(token)) };
+}
+
+function toCaller(token: string, entry: unknown, place: string): Caller {
+  const fault = (what: string): StartupError => new StartupError(`${place} ${what}. The form is ${EXAMPLE}.`);
+  if (!/^[!-~]+$/.test(token)) throw fault("has a token that is empty, or holds a space or a non-ASCII character");
+  const { subject, scopes = [], ...others } = isObject(entry) ? entry : ({} as Record<string, unknown>);
+  if (typeof subject !== "string" || subject === "") throw fault('needs a "subject"');
+  if (Object.keys(others).length > 0) throw fault('has a key other than "subject" and "scopes"');
+  const granted = toScopes(scopes);
+  if (!granted) throw fault('has "scopes" that are not a list of strings');
+  return { subject, scopes: granted };
+}
+
+/** Scopes come as a list or, as OAuth has them, in one string. */
+export function toScopes(value: unknown): string[] | undefined {
+  if (typeof value === "string") return value.split(" ").filter(Boolean);
+  return Array.isArray(value) && value.every((scope) => typeof scope === "string") ? value : undefined;
+}

@@ -1,0 +1,56 @@
+// Starts the service as its environment asks, for any transport.
+import type { Caller } from "../caller.js";
+import type { Catalog } from "../catalog.js";
+import { createLogger, type Logger } from "../log.js";
+import { startService } from "../service.js";
+import type { Service, ServiceOptions } from "../service-types.js";
+import { type Environment, readFlag, readInteger } from "./environment.js";
+
+export interface DeploymentOptions extends Pick<ServiceOptions, "tasks"> {
+  /** Holds the MCP_* settings and the manifest's `env`. `process.env` unless given. */
+  env?: Environment;
+  /** Serve no tool that writes. MCP_READ_ONLY unless given. */
+  readOnly?: boolean;
+}
+
+export interface Deployment {
+  service: Service;
+  /** How long calls in flight may take to finish at shutdown. */
+  graceMs: number;
+  isStoreUp(): boolean;
+}
+
+/** A transport that is serving. */
+export interface Running {
+  log: Logger;
+  /** Settles if the client ends the connection for good. */
+  ended?: Promise<void>;
+  stop(): Promise<void>;
+}
+
+export async function deploy(
+  catalog: Catalog,
+  { env = process.env, readOnly = readFlag(env, "MCP_READ_ONLY"), tasks }: DeploymentOptions,
+  { listAll, secrets = [] }: Pick<ServiceOptions, "listAll" | "secrets"> = {},
+): Promise<Deployment> {
+  const graceMs = readInteger(env, "MCP_SHUTDOWN_SECONDS", 25, 0, 86_400) * 1000;
+  const url = env.MCP_REDIS_URL?.trim();
+  const log = createLogger({ level: env.MCP_LOG_LEVEL });
+  const store = url ? await (await import("../redis/store.js")).connectRedis(url, catalog.server.name, log) : undefined;
+  try {
+    const options = { env, readOnly, tasks, store, listAll, secrets: url ? [...secrets, url] : secrets };
+    return { service: await startService(catalog, options), graceMs, isStoreUp: () => store?.isUp() ?? true };
+  } catch (error) {
+    await store?.close();
+    throw error;
+  }
+}
+
+/** Says in one line what a caller cannot use. `remedy` is followed by the scopes that are missing. */
+export function reportWithheld(service: Service, caller: Caller, remedy: string): void {
+  const { names, scopes } = service.withheldFrom(caller);
+  if (names.length === 0) return;
+  const listed = names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+  const wanted = [...new Set([...caller.scopes, ...scopes])].join(" ");
+  service.log.warn(`Withheld for lack of scope: ${listed}. ${remedy} '${wanted}'.`);
+}

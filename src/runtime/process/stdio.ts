@@ -1,0 +1,37 @@
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { ANONYMOUS } from "../caller.js";
+import type { Catalog } from "../catalog.js";
+import { type DeploymentOptions, deploy, type Running, reportWithheld } from "./deploy.js";
+import { readList } from "./environment.js";
+import { LineTransport } from "./line-transport.js";
+
+/** At the end of input, calls in flight get this long. Hosts wait two seconds before they send a signal. */
+const LAST_ANSWERS_MS = 1000;
+
+export async function serveOnStdio(catalog: Catalog, options: DeploymentOptions): Promise<Running> {
+  const { service, graceMs } = await deploy(catalog, options);
+  const scopes = readList(process.env, "MCP_SCOPES");
+  const caller = scopes.length > 0 ? { subject: "local", scopes } : ANONYMOUS;
+  reportWithheld(service, caller, "To serve them, set MCP_SCOPES to");
+  if (process.stdin.isTTY) service.log.info("Waiting for an MCP client on stdin. To serve HTTP, pass --http.");
+
+  const transport = new LineTransport();
+  const connection = serveStdio(({ era }) => service.createServer({ era, caller, announce: true }), {
+    transport,
+    onerror: (error) => service.log.warn(error.message),
+  });
+  let patienceMs = graceMs;
+  return {
+    log: service.log,
+    ended: transport.ended.then(() => {
+      patienceMs = LAST_ANSWERS_MS;
+    }),
+    async stop() {
+      // A request reaches its handler some promise steps after it was read.
+      await new Promise(setImmediate);
+      await service.drain(patienceMs);
+      await connection.close();
+      await service.close();
+    },
+  };
+}
