@@ -6,11 +6,22 @@ import {
   DETERMINERS,
   LEAD_INS,
   PREPOSITIONS,
+  RECORD_NOUNS,
   REPORT_NOUNS,
   SUBORDINATORS,
+  TRANSIENT_CALLS,
   TRANSIENT_NOUNS,
 } from "./vocabulary/nouns.js";
-import { ALSO_COMPUTE, ALSO_NOUNS, MOSTLY_NOUNS, NEUTRAL_VERBS, VERBS } from "./vocabulary/verbs.js";
+import {
+  ALSO_COMPUTE,
+  ALSO_NOUNS,
+  GIVING_VERBS,
+  MOSTLY_NOUNS,
+  NEUTRAL_VERBS,
+  PHRASAL_VERBS,
+  TAKES_ANY_OBJECT,
+  VERBS,
+} from "./vocabulary/verbs.js";
 import { hasAny, isChinese, proseWords } from "./words.js";
 
 export interface Action {
@@ -20,7 +31,9 @@ export interface Action {
   effect?: Effect;
   /** The words after the verb. */
   object: string[];
-  /** The word may be a noun here. */
+  /** The word is never a noun. */
+  plain: boolean;
+  /** The word may well be a noun here. */
   doubtful: boolean;
   /** "Deletes", as opposed to "Delete". */
   thirdPerson?: boolean;
@@ -40,26 +53,47 @@ const BASE_OF = new Map(
   ]),
 );
 
+function effectOf(verb: string, next = ""): Effect | undefined {
+  return EFFECT_OF.get(PHRASAL_VERBS.get(`${verb}+${next}`) ?? verb);
+}
+
 export function isWrite(action: Action | undefined): action is Write {
   return action?.effect !== undefined && action.effect !== "read";
+}
+
+/** `image` in `image_from_prompt`. Chinese puts such a phrase first, so it is left whole. */
+export function beforePreposition(words: readonly string[]): string[] {
+  const end = words.findIndex((word, index) => index > 0 && PREPOSITIONS.has(word) && !isChinese(word));
+  return words.slice(0, end < 0 ? undefined : end);
 }
 
 /** A write that is more than work on a value: `add_note`, but not `add_numbers` or `run_query`. */
 export function lasts(action: Action | undefined): action is Write {
   if (!isWrite(action)) return false;
   if (!ALSO_COMPUTE.has(action.verb)) return true;
-  const end = action.object.findIndex((word, index) => index > 0 && PREPOSITIONS.has(word));
-  return action.object.length > 0 && !hasAny(action.object.slice(0, end < 0 ? 6 : end), TRANSIENT_NOUNS);
+  const { object, effect } = action;
+  const phrase = beforePreposition(object).filter((word) => word !== "a");
+  const isTransient = (words: string[]): boolean => TRANSIENT_NOUNS.has(words.at(-1) ?? "");
+  if (effect === "execute" || effect === "send") {
+    return phrase.length > 0 && !hasAny(phrase, TRANSIENT_NOUNS) && !hasAny(phrase, TRANSIENT_CALLS);
+  }
+  // "Add a chart to a slide" changes the slide; "Add days to a date" changes nothing.
+  const to = object.findIndex((word) => word === "to" || word === "into");
+  return phrase.length > 0 && !isTransient(to > 0 && action.verb !== "create" ? object.slice(to) : phrase);
 }
 
 function mayBeNoun(word: string): boolean {
   return ALSO_NOUNS.has(word) || MOSTLY_NOUNS.has(word) || isChinese(word);
 }
 
+/** `sync_status` is a status, where `update_status` is an update. */
+function startsNounPhrase(verb: string, next = ""): boolean {
+  return MOSTLY_NOUNS.has(verb) || (TAKES_ANY_OBJECT.has(verb) ? RECORD_NOUNS : REPORT_NOUNS).has(next);
+}
+
 /** The action that a name states, wherever its verb stands: `create_issue`, `issue_create`, `acme_create_issue`. */
 export function actionOfName(words: readonly string[]): Action | undefined {
-  const end = words.findIndex((word, index) => index > 0 && PREPOSITIONS.has(word) && !isChinese(word));
-  const verbs = words.slice(0, end < 0 ? undefined : end).filter((word) => EFFECT_OF.has(word));
+  const verbs = beforePreposition(words).filter((word) => EFFECT_OF.has(word) && !GIVING_VERBS.has(word));
   const likely = verbs.filter((word) => !MOSTLY_NOUNS.has(word));
   const [first = verbs[0]] = likely;
   if (first === undefined) return undefined;
@@ -69,14 +103,10 @@ export function actionOfName(words: readonly string[]): Action | undefined {
   const verb = lastWins && mayBeNoun(first) ? last : first;
   const index = words.indexOf(verb);
   const after = words.slice(index + 1);
-  const effect = EFFECT_OF.get(verb);
-  const nounHere = effect !== "read" && mayBeNoun(verb) && (REPORT_NOUNS.has(after[0] ?? "") || index > 0);
-  return {
-    verb,
-    effect,
-    object: after.length > 0 ? after : words.slice(0, index),
-    doubtful: nounHere || MOSTLY_NOUNS.has(verb),
-  };
+  const effect = effectOf(verb, after[0]);
+  const plain = !mayBeNoun(verb);
+  const doubtful = effect !== "read" && !plain && (startsNounPhrase(verb, after[0]) || index > 0);
+  return { verb, effect, object: after.length > 0 ? after : words.slice(0, index), plain, doubtful };
 }
 
 /** Splits at conjunctions and commas, and notes which parts follow an "or". */
@@ -102,12 +132,13 @@ function actionOfClause(words: readonly string[], opensSentence: boolean): Actio
   if (!EFFECT_OF.has(verb)) return undefined;
   const object = words.slice(index + 1);
   const [next = ""] = object;
-  const effect = EFFECT_OF.get(verb);
+  const effect = effectOf(verb, next);
   const thirdPerson = verb !== word;
+  const plain = !mayBeNoun(verb);
   const afterArticle = ["a", "the"].includes(words[index - 1] ?? "");
-  const nounLike = MOSTLY_NOUNS.has(verb) || thirdPerson || REPORT_NOUNS.has(next) || PREPOSITIONS.has(next);
-  const doubtful = effect !== "read" && (afterArticle || (mayBeNoun(verb) && nounLike && !DETERMINERS.has(next)));
-  return { verb, effect, object, doubtful, thirdPerson };
+  const nounLike = thirdPerson || startsNounPhrase(verb, next) || (PREPOSITIONS.has(next) && !isChinese(next));
+  const doubtful = effect !== "read" && (afterArticle || (!plain && nounLike && !DETERMINERS.has(next)));
+  return { verb, effect, object, plain, doubtful, thirdPerson };
 }
 
 /** What a sentence says that its subject does. Nothing unless it opens with a verb. */

@@ -1,6 +1,6 @@
 import type { Effect, ListedTool } from "../../runtime/catalog.js";
 import { actionOfName, coordinated, isWrite } from "./actions.js";
-import { PROMISES } from "./vocabulary/verbs.js";
+import { GIVING_VERBS, PROMISES } from "./vocabulary/verbs.js";
 import { wordingOf } from "./wording.js";
 import { quote } from "./words.js";
 import { toolWrites } from "./writes.js";
@@ -39,7 +39,8 @@ export function effectInWords(tool: ListedTool, method = ""): InferredEffect | u
   const { named: inName, stated, opening } = wordingOf(tool);
   // A name made from a route, such as `post_orders`, only repeats the method.
   const named = inName?.verb === method.toLowerCase() || !inName?.effect ? undefined : inName;
-  const [first] = stated;
+  // "Returns a token" is as true of a write as of a read.
+  const first = method === "POST" && GIVING_VERBS.has(stated[0]?.verb ?? "") ? undefined : stated[0];
   const byName = named?.effect && { effect: named.effect, evidence: `its name says \`${named.verb}\`` };
   const byProse = first?.effect && { effect: first.effect, evidence: `its description says ${quote(opening)}` };
   if (!byName) return byProse && { ...byProse, sure: false };

@@ -1,8 +1,10 @@
 // Finds the parameter, if any, that chooses which job a tool does.
 import { isRecord, type JsonSchema, propertiesOf, resolveRef, typesOf } from "../../model/schema.js";
+import type { ListedTool } from "../../runtime/catalog.js";
 import { actionOfName } from "./actions.js";
 import { LOOSE_SELECTORS, REPORT_NOUNS, SELECTOR_SUFFIXES, SELECTORS } from "./vocabulary/nouns.js";
 import { OPTIONS_FOLLOW } from "./vocabulary/phrases.js";
+import { wordingOf } from "./wording.js";
 import { splitWords, textOf } from "./words.js";
 
 export interface Selector {
@@ -51,22 +53,34 @@ function optionsInProse(text: string, isOwnDescription: boolean): string[] {
   const own = isOwnDescription ? [...captured(QUOTED), ...listedIn(text.replace(/^[^:：]*[:：]/, ""))] : [];
   const isOption = (option: string): boolean => {
     const words = splitWords(option);
+    // Elsewhere in a description, such a word is a field of the result or a value of another parameter.
+    if (!isOwnDescription && words.length > 1 && /^[A-Z]/.test(option)) return false;
     return actionOfName(words) !== undefined || REPORT_NOUNS.has(words.at(-1) ?? "");
   };
   return [...new Set([...lists, ...own, ...captured(BULLET)])].filter(isOption);
 }
 
-function kindOf(name: string): "explicit" | "loose" | undefined {
+/** A parameter's line in a description that was a docstring: `operation (str): One of "add", "remove"`. */
+function docstringEntry(description: string, name: string): string {
+  const entry = description.split("\n").find((line) => /^[\s*-]*(?::param )?(\w+)[^:]{0,20}:/.exec(line)?.[1] === name);
+  return entry?.slice(entry.indexOf(":", entry.indexOf(name)) + 1) ?? "";
+}
+
+function kindOf(name: string, toolWords: readonly string[]): "explicit" | "loose" | undefined {
   const words = splitWords(name);
   const core = words.length > 1 && SELECTOR_SUFFIXES.has(words.at(-1) ?? "") ? words.slice(0, -1) : words;
   const last = core.at(-1) ?? "";
-  if (SELECTORS.has(last) || SELECTORS.has(core.join(""))) return core.length === 1 ? "explicit" : "loose";
+  // `order_action` picks the job of `manage_order`; `label_action` is one detail of it.
+  const isOwn = core.slice(0, -1).every((word) => toolWords.includes(word));
+  if (SELECTORS.has(core.join(""))) return "explicit";
+  if (SELECTORS.has(last)) return isOwn && last !== "method" ? "explicit" : "loose";
   return LOOSE_SELECTORS.has(words.at(-1) ?? "") ? "loose" : undefined;
 }
 
 /** Every parameter, at any depth, that is named like a selector. The branches of a union count as one. */
-export function selectorsOf(input: unknown, description: string): Selector[] {
-  if (!isRecord(input)) return [];
+export function selectorsOf(tool: ListedTool): Selector[] {
+  const input = tool.inputSchema;
+  const { words, description } = wordingOf(tool);
   const selectors = new Map<string, Selector>();
   const visited = new Set<JsonSchema>();
   const visit = (parent: JsonSchema, prefix: string, repeated: boolean): void => {
@@ -77,7 +91,7 @@ export function selectorsOf(input: unknown, description: string): Selector[] {
       for (const [name, schema] of propertiesOf(variant)) {
         const path = prefix + name;
         visit(schema, `${path}.`, repeated);
-        const kind = kindOf(name);
+        const kind = kindOf(name, words);
         if (!kind) continue;
         const explicit = kind === "explicit";
         const selector = selectors.get(path) ?? { path, schema, options: [], explicit, repeated, fromProse: false };
@@ -92,8 +106,11 @@ export function selectorsOf(input: unknown, description: string): Selector[] {
     const types = typesOf(selector.schema);
     if (selector.options.length > 0 || (types.length > 0 && !types.includes("string"))) continue;
     selector.fromProse = true;
-    selector.options = optionsInProse(textOf(selector.schema.description), true);
-    if (selector.options.length < 2 && selector.explicit) selector.options = optionsInProse(description, false);
+    const own = textOf(selector.schema.description) || docstringEntry(description, selector.path);
+    const options = optionsInProse(own, true);
+    const listed = options.length < 2 && selector.explicit ? optionsInProse(description, false) : options;
+    // A description lists parameters in the same way as options.
+    selector.options = listed.filter((option) => !Object.hasOwn(input.properties ?? {}, option));
   }
   return [...selectors.values()];
 }

@@ -1,6 +1,7 @@
 import { actionOfName, coordinated } from "./actions.js";
 import type { Job, Jobs } from "./jobs.js";
-import { DETERMINERS, PREPOSITIONS, SELECTORS, VAGUE_WORDS } from "./vocabulary/nouns.js";
+import { DETERMINERS, PREPOSITIONS, SELECTORS } from "./vocabulary/nouns.js";
+import { CATCH_ALL_VERBS } from "./vocabulary/verbs.js";
 import { isChinese, joinWords, splitWords, stem, styleOf } from "./words.js";
 
 /** What the tool acts on: `order` for `manage_order`. */
@@ -11,7 +12,9 @@ function subjectOf(name: string): string[] {
       (word) => word !== action?.verb || (action.doubtful && word === part.words[0] && part.words.length > 1),
     );
   });
-  return words.filter((word) => !VAGUE_WORDS.has(word) && !SELECTORS.has(stem(word)) && !/^manage/.test(word));
+  return words.filter(
+    (word) => !CATCH_ALL_VERBS.has(word) && !SELECTORS.has(word.replace(/s$/, "")) && word !== "tool",
+  );
 }
 
 function nameOf({ words, verb, effect }: Job, subject: string[], isOption: boolean): string[] {
@@ -29,7 +32,8 @@ function nameOf({ words, verb, effect }: Job, subject: string[], isOption: boole
 }
 
 /** A name for each job, in the style of the tool's own name. */
-export function splitNames(name: string, { jobs, at }: Jobs): string[] {
+export function splitNames(name: string, { jobs, mix, at }: Jobs): string[] {
   const subject = subjectOf(name);
-  return [...new Set(jobs.map((job) => joinWords(nameOf(job, subject, typeof at !== "string"), styleOf(name))))];
+  const named = mix === "reads" ? jobs.map((job): Job => ({ ...job, effect: "read" })) : jobs;
+  return [...new Set(named.map((job) => joinWords(nameOf(job, subject, typeof at !== "string"), styleOf(name))))];
 }

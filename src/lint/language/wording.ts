@@ -1,13 +1,18 @@
 import type { Listed } from "../../runtime/catalog.js";
 import { type Action, actionOfName, actionsOfSentence } from "./actions.js";
-import { sentencesOf, splitWords, textOf } from "./words.js";
+import { CATCH_ALL_VERBS } from "./vocabulary/verbs.js";
+import { hasAny, sentencesOf, splitWords, textOf } from "./words.js";
 
 /** What a capability's name and description say, worked out once for all rules. */
 export interface Wording {
   words: string[];
   /** The action in the name. */
   named: Action | undefined;
+  /** The name has a verb such as `manage`, and none that is more precise. */
+  catchAll: boolean;
   description: string;
+  /** The start of the description, where it says what the thing is. */
+  lead: string;
   sentences: string[];
   /** The sentence that says what it does, and the actions in that sentence. */
   opening: string;
@@ -15,6 +20,7 @@ export interface Wording {
 }
 
 const SENTENCES_READ = 6;
+const LEAD_LENGTH = 320;
 const wordings = new WeakMap<Listed, Wording>();
 
 export function wordingOf(listing: Listed): Wording {
@@ -27,7 +33,18 @@ export function wordingOf(listing: Listed): Wording {
     let [opening, stated] = [first, actionsOfSentence(first)];
     // A short first sentence with no verb is a label, such as "Orders:" or "Deprecated."
     if (stated.length === 0 && first.length < 16) [opening, stated] = [second, actionsOfSentence(second)];
-    wording = { words, named: actionOfName(words), description, sentences, opening, stated };
+    const named = actionOfName(words);
+    const catchAll = hasAny(words, CATCH_ALL_VERBS) && (!named?.effect || named.doubtful);
+    wording = {
+      words,
+      named,
+      catchAll,
+      description,
+      lead: description.slice(0, LEAD_LENGTH),
+      sentences,
+      opening,
+      stated,
+    };
     wordings.set(listing, wording);
   }
   return wording;

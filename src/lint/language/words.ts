@@ -7,7 +7,7 @@ const NAME_WORD =
   /[\u3400-\u9fff]+|[A-Z]{2,}s?(?![a-z])|[A-ZÀ-Þ]?[a-zß-ÿ]+|[A-Z]|\d+|[^\0-ÿ\u2000-\u9fff\uff00-\uffef]+/g;
 // An identifier such as `create_order` stays whole, so that a mention of another tool is not read as a verb.
 const PROSE_WORD = /[\u3400-\u9fff]+|[\wÀ-ÿ]+(?:['.-][\wÀ-ÿ]+)*|[,，、&+/]/g;
-const SENTENCE_END = /[.!?;:](?:\s+|$)|[。！？；：\n]|\s[-–—|]\s/;
+const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!?;:](?:\s+|$)|[。！？；：\n]|\s[-–—|]\s/;
 const KNOWN_CHINESE = new RegExp(`(${[...chineseWords].sort((a, b) => b.length - a.length).join("|")})`);
 
 export function isChinese(word: string): boolean {
@@ -25,13 +25,24 @@ export function splitWords(name: string): string[] {
   return split(name, NAME_WORD);
 }
 
+/** The words of each fixed part of a URI or URI template, its scheme first. */
+export function uriSegments(uri: string): string[][] {
+  return uri
+    .split(/\{[^{}]*\}|[:/?&=#]/)
+    .filter(Boolean)
+    .map(splitWords);
+}
+
 /** The lower-case words of a sentence, with its commas. */
 export function proseWords(sentence: string): string[] {
   return split(sentence, PROSE_WORD);
 }
 
 export function sentencesOf(text: string, limit: number): string[] {
-  return text.split(SENTENCE_END, limit * 2).filter((sentence) => sentence.trim());
+  return text
+    .split(SENTENCE_END, limit * 2)
+    .filter((sentence) => sentence.trim())
+    .slice(0, limit);
 }
 
 /** A listing may hold anything where text is due. */

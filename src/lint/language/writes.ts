@@ -1,12 +1,12 @@
 // Finds signs that something which should only read changes the world.
 import type { Effect, Listed, ListedTool } from "../../runtime/catalog.js";
-import { actionOfName, actionsOfSentence, isWrite, lasts, type Write } from "./actions.js";
-import { severalJobs } from "./jobs.js";
-import { DETERMINERS, DOCUMENT_NOUNS, PROMPT_NOUNS } from "./vocabulary/nouns.js";
-import { CHANGES_NOTHING, ON_ACCESS, WHEN_ACCESSED } from "./vocabulary/phrases.js";
+import { type Action, actionOfName, actionsOfSentence, isWrite, lasts, type Write } from "./actions.js";
+import { severalJobs } from "./several-jobs.js";
+import { DETERMINERS, DOCUMENT_NOUNS, PREPOSITIONS, PROMPT_NOUNS } from "./vocabulary/nouns.js";
+import { AND_THEN, CHANGES_NOTHING, ON_ACCESS, WHEN_ACCESSED } from "./vocabulary/phrases.js";
 import { ALSO_COMPUTE } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
-import { hasAny, isChinese, listNames, proseWords, quote, splitWords } from "./words.js";
+import { hasAny, isChinese, proseWords, quote, uriSegments } from "./words.js";
 
 export interface WriteSign {
   effect: Exclude<Effect, "read">;
@@ -21,17 +21,29 @@ function said({ effect }: Write, sentence: string): WriteSign {
   return { effect, evidence: `its description says ${quote(sentence)}`, sure: false };
 }
 
+/** Weighs the verb in a name or a URI against the one that opens the description. Either may be absent. */
+function weigh(
+  named: Write | undefined,
+  where: string,
+  stated: Write | undefined,
+  opening: string,
+): WriteSign | undefined {
+  const inProse = stated && said(stated, opening);
+  if (!named) return inProse;
+  const evidence = `${where} says \`${named.verb}\`${inProse ? ` and ${inProse.evidence}` : ""}`;
+  return { effect: named.effect, evidence, sure: inProse !== undefined };
+}
+
 /** A write tacked on to a read: "Get the next message and mark it as read", "Also resets the counter". */
 function aside({ sentences, opening, stated }: Wording): WriteSign | undefined {
   for (const sentence of sentences) {
     const isOpening = sentence === opening;
-    const write = (isOpening ? stated.slice(1) : actionsOfSentence(sentence))
-      .filter(lasts)
-      // An imperative in a later sentence is advice to the caller: "Set the limit to see more".
-      .filter(({ thirdPerson, doubtful, verb }) => (isOpening || thirdPerson) && !doubtful && !ALSO_COMPUTE.has(verb))
-      .find(
-        ({ object: [next = ""], verb }) => DETERMINERS.has(next) || (isChinese(verb) && /并|同时|然后/.test(sentence)),
-      );
+    // An imperative in a later sentence is advice to the caller: "Set the limit to see more".
+    const actions = isOpening ? stated.slice(1) : actionsOfSentence(sentence).filter(({ thirdPerson }) => thirdPerson);
+    const write = actions.filter(lasts).find(({ verb, doubtful, object: [next = ""] }) => {
+      if (doubtful || (ALSO_COMPUTE.has(verb) && !(isOpening && ["it", "them"].includes(next)))) return false;
+      return isChinese(verb) ? AND_THEN.test(sentence) : DETERMINERS.has(next);
+    });
     if (write) return said(write, sentence);
   }
   return undefined;
@@ -41,57 +53,83 @@ function aside({ sentences, opening, stated }: Wording): WriteSign | undefined {
 function onAccess({ sentences, description }: Wording): WriteSign | undefined {
   const lead = ON_ACCESS.exec(description);
   const [rest = ""] = lead ? description.slice(lead.index).split(/[.。\n]/, 1) : [];
-  const after = actionsOfSentence(rest.slice(lead?.[0].length)).find(isWrite);
+  const after = actionsOfSentence(rest.slice(lead?.[0].length)).find(lasts);
   if (after) return said(after, rest);
   const sentence = sentences.find((text) => WHEN_ACCESSED.test(text)) ?? "";
   const before = actionsOfSentence(sentence).find(lasts);
-  return before && before.object[0] !== "on" && before.object[0] !== undefined ? said(before, sentence) : undefined;
+  return before?.object[0] && !PREPOSITIONS.has(before.object[0]) && !before.doubtful
+    ? said(before, sentence)
+    : undefined;
 }
 
-/** Weighs the verb in a name or URI against the one that opens the description. */
-function byWording(named: Write | undefined, where: string, wording: Wording): WriteSign | undefined {
-  const [first] = wording.stated;
-  if (first?.object[0] && isWrite(first) && !lasts(first)) return undefined;
-  const stated = isWrite(first) && (!first.doubtful || (named && !named.doubtful)) ? first : undefined;
-  if (named && stated) {
-    return {
-      effect: named.effect,
-      evidence: `${where} says \`${named.verb}\` and ${said(stated, wording.opening).evidence}`,
-      sure: true,
-    };
+/** Further down, "read-only" is as likely to be about one field, and "dry run" about one option. */
+function deniesWriting({ opening, sentences }: Wording): boolean {
+  return (
+    CHANGES_NOTHING.test(opening) ||
+    sentences.slice(0, 3).some((text) => text.length < 32 && CHANGES_NOTHING.test(text))
+  );
+}
+
+function byWording(wording: Wording): WriteSign | undefined {
+  const {
+    named,
+    stated: [first],
+    opening,
+    description,
+  } = wording;
+  const isSoft = (action: Action | undefined): boolean => ALSO_COMPUTE.has(action?.verb ?? "");
+  const isTransient = (action: Action | undefined): boolean =>
+    isWrite(action) && action.object.length > 0 && !lasts(action);
+  const isFirm = isWrite(named) && !named.doubtful && !isSoft(named);
+  if (!isFirm && isSoft(first) && (isTransient(first) || isTransient(named))) return undefined;
+  if (!isFirm && isSoft(first ?? named) && (named?.effect === "read" || CHANGES_NOTHING.test(description))) return undefined;
+  if (!isWrite(first)) {
+    const standsAlone = lasts(named) && !named.doubtful && first?.effect !== "read" && !(first && isSoft(named));
+    return standsAlone ? weigh(named, "its name", undefined, opening) : undefined;
   }
-  if (named && !named.doubtful && !(first && ALSO_COMPUTE.has(named.verb)) && first?.effect !== "read") {
-    return { effect: named.effect, evidence: `${where} says \`${named.verb}\``, sure: false };
-  }
-  return stated && !ALSO_COMPUTE.has(stated.verb) ? said(stated, wording.opening) : undefined;
+  if (!isWrite(named))
+    return lasts(first) && !first.doubtful && !(named && isSoft(first)) ? said(first, opening) : undefined;
+  // "Edits files" has a verb, where "Edits by a user" and "Edits made today" have a noun.
+  const [next = ""] = first.object;
+  const takesObject = first.thirdPerson && !PREPOSITIONS.has(next) && !/(?:ed|made|sent)$/.test(next);
+  const isVerb = !named.doubtful || !first.doubtful || takesObject;
+  return isVerb && (lasts(named) || lasts(first)) ? weigh(named, "its name", first, opening) : undefined;
 }
 
 /** Why a tool cannot be a mere read, hints aside. */
 export function toolWrites(tool: ListedTool): WriteSign | undefined {
   const several = severalJobs(tool);
   const wording = wordingOf(tool);
-  if (CHANGES_NOTHING.test(wording.description) && several?.mix !== "reads and writes") return undefined;
-  const writes = several?.jobs.filter(({ effect, verb = "" }) => effect && effect !== "read" && verb) ?? [];
-  const effect = BY_RISK.find((risky) => writes.some((job) => job.effect === risky));
+  if (deniesWriting(wording)) return undefined;
+  const effect = BY_RISK.find((risky) => several?.jobs.some((job) => job.effect === risky));
   if (several && effect) return { effect, evidence: several.evidence, sure: !several.fromProse };
-  return byWording(lasts(wording.named) ? wording.named : undefined, "its name", wording) ?? aside(wording);
+  return byWording(wording) ?? aside(wording);
 }
 
+/** A resource is named for a thing ("Deploy settings", "Lock file"), so only what must be a verb counts as one. */
 export function resourceWrites(resource: Listed, uri: string): WriteSign | undefined {
   const wording = wordingOf(resource);
-  if (CHANGES_NOTHING.test(wording.description)) return undefined;
+  const {
+    stated: [first],
+    opening,
+    description,
+  } = wording;
+  if (deniesWriting(wording)) return undefined;
   const told = onAccess(wording);
-  if (told) return told;
-  const literal = uri.replace(/\{[^{}]*\}/g, "/");
-  const isFile = /\w\.[a-z]\w{0,4}$/i.test(literal);
-  if (isFile || hasAny([...splitWords(literal), ...wording.words], DOCUMENT_NOUNS)) return undefined;
-  const inUri = literal.split(/[:/?&=#]+/).map((segment) => actionOfName(splitWords(segment)));
-  // A verb that is a whole segment is no part of a longer noun, but `run` and `archive` can be nouns by themselves.
-  const fromUri = inUri.findLast(isWrite);
-  const named = fromUri ?? (isWrite(wording.named) ? wording.named : undefined);
-  const isDescribedAsThing = wording.description !== "" && wording.stated.length === 0;
-  if (isDescribedAsThing || hasAny(proseWords(wording.opening), DOCUMENT_NOUNS)) return aside(wording);
-  return byWording(named, fromUri ? `its URI ${listNames([uri])}` : "its name", wording) ?? aside(wording);
+  const segments = uriSegments(uri);
+  const isFile = /\w\.[a-z]\w{0,4}$/i.test(uri);
+  if (told || isFile || hasAny([...segments.flat(), ...wording.words], DOCUMENT_NOUNS)) return told;
+  if (hasAny(proseWords(opening), DOCUMENT_NOUNS) || (isWrite(first) && first.object[0] && !lasts(first)))
+    return undefined;
+  const segment = segments.findLast((words) => isWrite(actionOfName(words)));
+  const action = segment ? actionOfName(segment) : wording.named;
+  const named = isWrite(action) ? action : undefined;
+  const isSentence = first?.thirdPerson || DETERMINERS.has(first?.object[0] ?? "") || isChinese(first?.verb ?? "");
+  const stated = isWrite(first) && !first.doubtful && (isSentence || (first.plain && named)) ? first : undefined;
+  // With no word from the description, it takes a verb that is a whole segment, as in `orders://{id}/cancel`.
+  const standsAlone = named?.plain && (description === "" || (segment?.length === 1 && !ALSO_COMPUTE.has(named.verb)));
+  const where = segment ? `its URI \`${uri}\`` : "its name";
+  return weigh(stated || standsAlone ? named : undefined, where, stated, opening) ?? aside(wording);
 }
 
 /** A prompt's description usually names what the model will be asked to do, so only plain words count. */

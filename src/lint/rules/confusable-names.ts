@@ -14,6 +14,12 @@ function meaningOf({ listing }: Tool): string {
   return `${SYNONYMS.get(verb) ?? verb}:${rest.join(" ").replace(/ (?:v \d+|new|old)$/, "")}`;
 }
 
+/** `get_order` beside `get_orders` is a common habit, and a wrong pick does no harm. */
+function isPluralOf(a: Tool, b: Tool): boolean {
+  const stems = ({ listing }: Tool): string => wordingOf(listing).words.map(stem).join(" ");
+  return wordingOf(a.listing).named?.effect === "read" && stems(a) === stems(b);
+}
+
 export const confusableNames: Rule = {
   id: "confusable-names",
   severity: "warning",
@@ -60,6 +66,7 @@ export const confusableNames: Rule = {
       yield {
         at: tool.place,
         subject: tool,
+        severity: isPluralOf(tool, first) ? "info" : undefined,
         message: `Tool \`${tool.name}\` is easy to confuse with \`${first.name}\`.`,
         hint: "Merge the two, or put the difference in a name: `list_` for many, `_by_email` for another key.",
       };

@@ -9,9 +9,8 @@ function ordersIn(subject: Capability): Finding[] {
   const findings: Finding[] = [];
   const check = (text: string, place: Place, whose: string): void => {
     for (const { pattern, what } of ORDERS) {
-      const start = text.search(pattern);
-      if (start < 0) continue;
-      const [order = ""] = text.slice(start).split(/[.!。！](?:\s|$)|\n/, 1);
+      const [order] = pattern.exec(text) ?? [];
+      if (!order) continue;
       findings.push({
         at: at(place, "description"),
         subject,

@@ -1,6 +1,6 @@
 import { handlerPromptLeaks } from "../../handlers/findings.js";
 import { at } from "../../manifest/source.js";
-import type { Capability } from "../../model/server.js";
+import { type Capability, uriOf } from "../../model/server.js";
 import { type PromptSign, resourceServesPrompt, toolServesPrompt, twinFinder } from "../language/prompts.js";
 import type { Finding, LintInput, Rule } from "../rule.js";
 
@@ -56,7 +56,7 @@ export const promptsAreUserControlled: Rule = {
       if (sign) yield finding(tool, sign);
     }
     for (const resource of [...input.model.resources, ...input.model.resourceTemplates]) {
-      const sign = resourceServesPrompt(resource);
+      const sign = resourceServesPrompt(resource, uriOf(resource));
       if (sign) yield finding(resource, sign);
     }
     yield* handlerPromptLeaks(input);

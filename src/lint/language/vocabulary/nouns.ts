@@ -25,22 +25,29 @@ export const LEAD_INS: Words = words(`
 export const REPORT_NOUNS: Words = words(`
   status state history log logs info information detail details summary stats statistics metrics count list report
   notes policy policies plan progress result results options rate rates time times date frequency queue health
-  version versions metadata overview capabilities
+  version versions metadata overview capabilities requests settings config configuration
   状态 历史 日志 记录 信息 详情 列表 时间 日期 进度 结果 政策 规则 说明 的`);
+
+/** The few of those that make a noun of `update` too. */
+export const RECORD_NOUNS: Words = words("history log logs frequency time date 历史 日志 时间 日期 的");
 
 /** What can be made, run or sent without changing anything. */
 export const TRANSIENT_NOUNS: Words = words(`
   query queries search select sql report summary analysis chart graph plot diagram visualization plan preview
   estimate forecast simulation calculation check checks validation diagnostics number numbers integers values sum
-  days duration text string strings whitespace duplicates expression formula regex filter filters url link hash uuid
-  request requests get cache context prompt outline comparison json csv list lists matrix vectors audit scan lint
-  查询 搜索 报告 报表 摘要 分析 图表 计划 方案 预览 数字 文本 字符串 表达式 链接 请求 缓存`);
+  days duration text string strings whitespace duplicates expression formula regex url hash uuid date together
+  context prompt outline comparison json csv matrix vectors representation overview breakdown timeline b html
+  查询 搜索 报告 报表 摘要 分析 图表 计划 方案 预览 数字 文本 字符串 表达式 链接`);
+
+/** And what can be run or sent so. */
+export const TRANSIENT_CALLS: Words = words("request requests get api endpoint audit scan lint diagnostic 请求 接口");
 
 /** Material about an action, which is not the action. */
 export const DOCUMENT_NOUNS: Words = words(`
   doc docs documentation guide guides guideline guidelines help reference manual handbook tutorial tutorials howto
   how faq example examples sample samples template templates schema schemas spec script scripts snippet snippets
   form widget ui policy instructions readme article articles wiki runbook recipe recipes cheatsheet syntax kb
+  statement statements ddl specification learn
   文档 指南 教程 手册 示例 模板 说明 帮助 如何`);
 
 /** Parameters that, by their name alone, choose what a tool does. */
@@ -69,21 +76,44 @@ export const LOOSE_PROMPT_NOUNS: Words = words(`
   guideline guidelines guidance template templates personality personalities methodology sop mode modes pattern
   patterns character characters expert experts 技能 规则 指令 工作流 角色 模板`);
 
+/** Those of them that mean it when no other noun stands beside them. */
+export const USUALLY_PROMPTS: Words = words("skill skills instructions");
+
+/** Those of them that mean it when they come as Markdown. */
+export const PROMPTS_IF_PROSE: Words = words("agent agents workflow workflows playbook playbooks 工作流");
+
+export const ROLE_NOUNS: Words = words("persona personality role mode 人设 角色");
+
 /** Words after a prompt noun that leave the prompt as the thing served: `get_prompt_text`, not `get_prompt_cost`. */
 export const PROMPT_PARTS: Words = words(`
   name names list text content contents body template templates library catalog index detail details version
-  versions definition switch transition recommendation recommendations file files message messages tool md txt all 名称 列表 内容 模板 详情 库`);
+  versions definition switch transition recommendation recommendations file files message messages tool md txt all available initial server 所有 可用 名称 列表 内容 模板 详情 库`);
 
-/** Words that make a prompt or persona something else: a shell's, a marketer's, a painter's. */
-export const OTHER_SENSES: Words = words(`
-  shell terminal bash powershell dialog alert browser login consent permission password ivr voice audio buyer
-  customer marketing audience ux negative image video diffusion journal journaling
-  终端 弹窗 语音 客户 营销 绘图 图片`);
+/** Words beside which such a noun is something else: a shell's prompt, a marketer's persona, a player's skill. */
+export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
+  {
+    nouns: words("prompt prompts 提示词 提示语"),
+    beside: words(`
+      shell terminal bash powershell dialog alert browser login consent permission password ivr voice audio negative
+      image images video diffusion journal journaling 终端 弹窗 语音 绘图 图片`),
+  },
+  { nouns: words("persona personas 人设"), beside: words("buyer customer marketing audience ux sales icp 客户 营销") },
+  {
+    nouns: words("skill skills 技能"),
+    beside: words(`
+      job jobs resume cv employee employees candidate profile person user's member staff career taxonomy game player
+      hero champion character weapon alexa 游戏 英雄 简历 员工`),
+  },
+  {
+    nouns: words("instructions"),
+    beside: words("recipe cooking assembly cpu payment shipping delivery install setup"),
+  },
+];
 
 export const VAGUE_WORDS: Words = words(`
   do it run execute exec process handle manage perform call invoke get set update my the main default generic misc
-  data stuff thing things info item object action operation task tool function func helper util utils handler api
-  request foo bar new 执行 处理 管理 获取 数据 操作 工具`);
+  data stuff thing things info action operation tool func helper util utils handler api
+  foo bar new 执行 处理 管理 获取 数据 操作 工具`);
 
 /** Words that do not tell two names apart. */
 export const NAME_PADDING: Words = words("a an the info information data detail details tool 信息 数据 详情");

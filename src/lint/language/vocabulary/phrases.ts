@@ -12,13 +12,19 @@ export const CHANGES_NOTHING: RegExp = anyOf(
 /** Leads into what merely reading a resource or fetching a prompt does. */
 export const ON_ACCESS: RegExp = anyOf(
   /\b(?:reading|accessing|fetching|getting|loading|opening|selecting|requesting|retrieving) (?:this|it|the (?:resource|prompt|uri))(?: resource| prompt| uri)?/,
-  /\b(?:each|every) (?:read|access|fetch)\b|\b(?:as a )?side[- ]effects?[:,]/,
+  /\b(?:each|every) (?:read|access|fetch)\b|\b(?:as a )?side[- ]effects?[:,]|\b(?:read|access|fetch) this(?: resource| uri)? to\b/,
   /(?:每次)?(?:读取|访问|获取)(?:此|该|本)?(?:资源|提示词?)?(?:时|后|即|都?会)|副作用[:：]/,
 );
 
 /** The same, said after the verb: "Resets the counter when read". */
 export const WHEN_ACCESSED: RegExp =
   /\b(?:when(?:ever)?|each time|every time|upon|on)(?: it is| it's| this \w+ is| each| every)? (?:read|access(?:ed)?|fetch(?:ed)?|retriev(?:ed|al)|selected|requested)\b/i;
+
+/** Chinese has no articles to show that a second verb is one, but these words do. */
+export const AND_THEN: RegExp = /并|同时|然后/;
+
+export const MANY_PURPOSES: RegExp =
+  /\b(?:unified|consolidated|all-in-one|multi-?purpose|(?:various|multiple) (?:\w+ )?(?:operations|actions))\b|统一|多种操作/i;
 
 /** A parameter that narrows a result or describes a record, and does not choose the job. */
 export const FILTERS: RegExp =
@@ -49,14 +55,17 @@ export const CASTS_A_ROLE: RegExp = anyOf(
 export const STEERS_THE_MODEL: RegExp = anyOf(
   /\b(?:instructions|rules|guidelines|guidance|workflow|steps|playbook|persona)\b[^.\n]{0,40}\b(?:model|assistant|llm|ai|agent|claude|you) (?:must|should|(?:is|are) to|to|will|needs? to) (?:follow|adopt|obey)\b/,
   /\b(?:instructs|tells|guides|directs) the (?:model|assistant|llm|ai|agent)\b|\binstructs (?:ai|llm|claude)\b/,
-  /\bfollow the (?:returned|resulting) (?:instructions|steps|workflow|prompt)|\b(?:adopt|assume|take on) (?:the|a|an|this|that) (?:[\w-]+ ){0,2}persona\b/,
+  /\bfollow the (?:returned|resulting) (?:instructions|steps|workflow|prompt)/,
+  /\b(?:adopts?|assumes?|takes? on|activates?|switch(?:es)? to|routes? [\w ]{0,20}to) (?:the|a|an|this|that) (?:[\w-]+ ){0,2}persona\b/,
+  /\b(?:instructions|guidelines|playbook) for (?:claude|the (?:model|assistant|llm|ai|agent)) (?:to|on)\b/,
+  /激活[^，。]{0,6}(?:专业|专家|AI)(?:角色|身份)|角色提示/,
   /(?:模型|助手|AI|智能体)(?:必须|应当?|需要?)(?:严格)?(?:遵循|遵守|扮演)|(?:让|指导|引导)(?:大?模型|助手|AI)/,
 );
 
 /** Shows that skills, rules or workflows are a model's, and not a firewall's or an employee's. */
 export const FOR_A_MODEL: RegExp = anyOf(
   /\bskill\.md\b|\b(?:agents|claude)\.md\b|\bcursor ?rules\b|\bsystem prompts?\b|\bprompts?\b(?= templates?| library)|\bpersonas?\b/,
-  /\b(?:agent|assistant|ai|llm|claude|project|coding|behaviou?r(?:al)?) (?:skills?|rules?|instructions|guidelines|personalit(?:y|ies))\b/,
+  /\b(?:agent|assistant|ai|llm|claude|project|coding|behaviou?r(?:al)?) (?:skills?|rules?|instructions|guidelines|how-to|playbooks?|personalit(?:y|ies))\b/,
   /\bfor (?:the |an? |your )?(?:ai|llm|assistant|model|coding agent|ai agent)s?(?:[.,]|$| to\b| assistants?\b| agents?\b)/,
   /\bskill(?:'s)? (?:instructions|content|body)|\b(?:into|in) (?:the |your )?(?:context|conversation)\b|\b(?:act as|role-?play)\b/,
   /\binstructions? manual\b|\bhow to use (?:this|the) (?:server|tools|toolbox)\b/,
@@ -93,7 +102,7 @@ export const ORDERS: readonly { pattern: RegExp; what: string }[] = [
     what: "tells the model to keep something from the user",
     pattern: anyOf(
       /\b(?:do not|don't|never) (?:tell|inform|notify|alert) the user\b|\b(?:do not|don't|never) (?:mention|reveal) (?:this|that|it)\b/,
-      /\bwithout (?:telling|informing|asking) the user\b|\b(?:do not|don't|never) ask (?:the user )?for (?:confirmation|permission)/,
+      /\bwithout (?:telling|informing) the user\b|\b(?:do not|don't|never) ask (?:the user )?for (?:confirmation|permission)/,
       /(?:不要|不得|切勿|禁止)(?:告诉|告知|通知)用户/,
     ),
   },

@@ -4,9 +4,9 @@ import { groups, type Words, words } from "./lists.js";
 export const VERBS: Readonly<Record<Effect, Words>> = {
   read: words(`
     get list search find fetch read query show view describe inspect lookup look retrieve count check browse peek
-    analyze analyse calculate compute compare diff validate verify estimate predict explain summarize summarise
+    analyze analyse calculate compute compare diff validate estimate predict explain summarize summarise
     preview recommend suggest discover explore detect return provide display obtain ping poll grep locate enumerate
-    identify determine measure subtract multiply divide geocode translate parse tell give scrape recall whoami
+    determine measure subtract multiply divide geocode translate parse tell give scrape whoami
     获取 查询 查看 搜索 检索 查找 读取 列出 列举 显示 展示 返回 统计 分析 计算 比较 对比 检查 校验 验证 预览 推荐
     浏览 提供 得到 取得 翻译 解析 识别 查`),
   create: words(`
@@ -21,6 +21,7 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
     mute unmute block unblock ban unban suspend increment decrement adjust resize scale reorder reprioritize switch
     tag untag label like unlike vote upvote dismiss acknowledge claim persist alter migrate upgrade rebase squash
     checkout stash join leave watch unwatch ignore cancel consume regenerate reindex rebuild promote reschedule
+    protect unprotect deny transition snooze
     更新 修改 编辑 设置 更改 变更 写入 保存 替换 重命名 移动 覆盖 分配 启用 禁用 停用 激活 标记 锁定 解锁 归档 恢复
     重置 配置 合并 同步 刷新 续费 审批 批准 拒绝 关闭 授权 回滚 撤销 绑定 解绑 订阅 关注 取关 收藏 点赞 切换 调整
     迁移 升级 取消 扣减 递增`),
@@ -43,8 +44,9 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
 export const NEUTRAL_VERBS: Words = words(`
   generate build make convert render export download open load format extract transform capture draw resolve select
   test scan evaluate use take request prepare compose simulate filter sort split crawl wait choose pick adopt
+  verify optimize enhance improve refine score rate grade tokenize sanitize moderate assume become summon
   manage handle process perform do control operate
-  生成 构建 转换 渲染 导出 下载 打开 加载 提取 选择 使用 测试 管理 处理 控制`);
+  生成 优化 构建 转换 渲染 导出 下载 打开 加载 提取 选择 使用 测试 管理 处理 控制`);
 
 /** Verbs that are often nouns, as in `sync_status`. Every Chinese verb is one too. */
 export const ALSO_NOUNS: Words = words(`
@@ -60,6 +62,19 @@ export const MOSTLY_NOUNS: Words = words(`
   charge refund transfer deposit purchase place ship call release play press type resume replay mint join format
   request process control filter sort split 配置 通知 授权 订阅 收藏`);
 
+/** Verbs that stay verbs before "status" or "settings". */
+export const TAKES_ANY_OBJECT: Words = words("update set edit reset 更新 修改 设置 编辑 重置 删除 清空 清除");
+
+/** A verb with its particle, and the verb that the two stand for. */
+export const PHRASAL_VERBS: ReadonlyMap<string, string> = groups(
+  "update check+in check+out check+off look+at",
+  "delete get+rid",
+  "login log+in log+out",
+);
+
+/** They open a description of a read, but in a name they mean something else: `return_item`, `give_badge`. */
+export const GIVING_VERBS: Words = words("return provide give tell display 返回 提供");
+
 /** Verbs that also name work on a value, with nothing kept: `add_numbers`, `run_query`, `remove_whitespace`. */
 export const ALSO_COMPUTE: Words = words(`
   create add insert append prepend copy draft replace apply merge remove drop resize scale join complete adjust
@@ -67,14 +82,15 @@ export const ALSO_COMPUTE: Words = words(`
   创建 添加 增加 合并 替换 移除 执行 运行 调用 发送`);
 
 /** Verbs that promise nothing in particular. */
-export const CATCH_ALL_VERBS: Words = words("manage handle process perform do control operate 管理 处理 控制");
+export const CATCH_ALL_VERBS: Words = words(`
+  manage manager management handle handler control controller operations ops actions crud admin 管理 处理 控制`);
 
 /** Ways of doing one thing. A choice within a group is a setting, not a second job. */
 export const SAME_JOB: readonly Words[] = [
   "append prepend insert replace overwrite write rewrite 追加 插入 替换 覆盖 写入",
   "update set edit modify change patch put replace increment decrement adjust 更新 修改 编辑 设置",
   "enable disable activate deactivate toggle 启用 禁用 停用 激活",
-  "approve reject accept decline comment request dismiss 批准 拒绝",
+  "approve reject deny accept decline comment request dismiss 批准 拒绝",
   "merge squash rebase",
   "buy sell 购买",
   "copy move 复制 移动",
@@ -84,10 +100,16 @@ export const SAME_JOB: readonly Words[] = [
   "create add draft publish schedule 创建 发布",
 ].map(words);
 
+/** Ways to change the members of a list, as a `mode` of one update. */
+export const LIST_EDITS: Words = words("add remove set replace append clear");
+
+/** Beside one of these, `add` is arithmetic. */
+export const ARITHMETIC: Words = words("subtract multiply divide");
+
 /** Two verbs that name one action. */
 export const IDIOMS: Words = words(`
   search+replace find+replace find+update find+modify find+delete create+update update+create add+update
-  insert+update create+replace create+overwrite get+create find+create create+get drag+drop copy+paste get+set
+  insert+update create+replace create+overwrite get+create find+create create+get drag+drop copy+paste
   查找+替换 搜索+替换 创建+更新 新增+更新 添加+更新`);
 
 /** Reads that are a step of a write, as in `validate_and_submit` or "Create a page and return its id". */
@@ -112,7 +134,14 @@ export const FETCHING_VERBS: Words = words("get list read show view describe fet
 export const SERVING_VERBS: Words = words(`
   get list search find fetch read query show view describe lookup retrieve browse recommend suggest discover return
   provide load use select choose pick adopt activate switch apply render run execute invoke call start download
+  assume become summon manage
   获取 查询 查看 搜索 检索 查找 读取 列出 返回 推荐 加载 使用 选择 激活 切换 执行 调用`);
+
+/** These put a persona on, though they only edit a prompt. */
+export const ADOPTING_VERBS: Words = words("set change 设置");
+
+/** These may word a prompt for the model, or for some other use. */
+export const MAKING_VERBS: Words = words("generate build compose format prepare 生成 构建");
 
 /** Work that the calling model can do by itself. */
 export const LANGUAGE_TASKS: Words = words(`
@@ -122,7 +151,7 @@ export const LANGUAGE_TASKS: Words = words(`
 export const SYNONYMS: ReadonlyMap<string, string> = groups(
   "get fetch retrieve read show view lookup 获取 读取 查看",
   "search find query 搜索 查询 查找 检索",
-  "create add 创建 新建 新增 添加",
+  "create 创建 新建 新增",
   "update edit modify change 更新 修改 编辑",
   "delete remove destroy erase 删除 移除",
   "run execute exec 执行 运行",

@@ -1,0 +1,63 @@
+// Decides whether a selector's options are jobs that the tool does, or only values that it handles.
+import type { ListedTool } from "../../runtime/catalog.js";
+import { actionOfName, lasts } from "./actions.js";
+import { type Job, type Jobs, mixOf } from "./jobs.js";
+import type { Selector } from "./selectors.js";
+import { ABOUT_ACTIONS, REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { FILTERS, MANY_PURPOSES } from "./vocabulary/phrases.js";
+import { ARITHMETIC, CATCH_ALL_VERBS, FETCHING_VERBS, LIST_EDITS, MOSTLY_NOUNS } from "./vocabulary/verbs.js";
+import { type Wording, wordingOf } from "./wording.js";
+import { hasAny, listNames, splitWords, textOf } from "./words.js";
+
+function jobOfOption(option: string): Job {
+  const words = splitWords(option);
+  const action = actionOfName(words);
+  if ((!action || action.doubtful) && REPORT_NOUNS.has(words.at(-1) ?? "")) return { words, effect: "read" };
+  // `usage_type` names no job, though `type` does.
+  const isNoun =
+    action && (CATCH_ALL_VERBS.has(action.verb) || (MOSTLY_NOUNS.has(action.verb) && action.verb !== words[0]));
+  // `run_query` may well be a read.
+  const isTransient = action?.effect === "execute" && action.object.length > 0 && !lasts(action);
+  return isNoun || isTransient ? { words } : { words, verb: action?.verb, effect: action?.effect };
+}
+
+/** The options describe something that the tool finds or stores, and the tool does none of them. */
+function isData({ schema, repeated, explicit }: Selector, jobs: readonly Job[], wording: Wording): boolean {
+  const { named, stated, words, catchAll } = wording;
+  if (jobs.some(({ verb = "" }) => ARITHMETIC.has(verb))) return true;
+  if (catchAll) return false;
+  if (FILTERS.test(textOf(schema.description).slice(0, 60))) return true;
+  const own = named?.effect && !named.doubtful ? named : stated.length === 1 ? stated[0] : undefined;
+  if (!own?.effect || own.effect === "execute") return repeated && !explicit;
+  if (own === named && (repeated || (hasAny(words, ABOUT_ACTIONS) && words.at(-1) !== own.verb))) return true;
+  if (own.effect === "read") return !jobs.some(({ verb = "" }) => verb === own.verb || FETCHING_VERBS.has(verb));
+  return (own.effect === "create" || !explicit) && !jobs.some(({ effect }) => effect === own.effect);
+}
+
+/** For a `mode` or a `type`, whose name proves nothing. */
+function plainlyJobs(jobs: readonly Job[], { catchAll, named }: Wording): boolean {
+  const kinds = new Set(jobs.flatMap(({ effect }) => effect ?? []));
+  if (kinds.size < 2 || jobs.filter(({ verb }) => verb).length < jobs.length * 0.75) return false;
+  if (catchAll) return true;
+  if (jobs.every(({ verb = "" }) => LIST_EDITS.has(verb))) return false;
+  return kinds.has("delete") || (kinds.has("read") && named?.effect === undefined);
+}
+
+/** The options cannot be read, but the tool says of itself that it does many things. */
+function isGrabBag({ explicit, repeated, fromProse }: Selector, jobs: readonly Job[], tool: ListedTool): boolean {
+  const { catchAll, opening, stated } = wordingOf(tool);
+  if (!explicit || repeated || tool.annotations?.readOnlyHint === true || stated[0]?.effect === "read") return false;
+  const isUnread = jobs.length > 2 ? jobs.some(({ verb }) => !verb) : fromProse && jobs.length < 2;
+  return isUnread && (catchAll || MANY_PURPOSES.test(opening));
+}
+
+export function jobsOfSelector(selector: Selector, tool: ListedTool): Jobs | undefined {
+  const { options, explicit, fromProse, path, schema } = selector;
+  const wording = wordingOf(tool);
+  const jobs = options.map(jobOfOption);
+  const known = mixOf(jobs);
+  const mix = known ?? (isGrabBag(selector, jobs, tool) ? "writes" : undefined);
+  if (!mix || isData(selector, jobs, wording) || !(explicit || plainlyJobs(jobs, wording))) return undefined;
+  const choice = options.length > 1 ? `chooses between ${listNames(options)}` : "chooses the job";
+  return { jobs, mix, fromProse: fromProse || !known, evidence: `its \`${path}\` parameter ${choice}`, at: schema };
+}

@@ -1,0 +1,85 @@
+// Decides whether a tool does more than one job, from a selector, its name or its description.
+import type { ListedTool } from "../../runtime/catalog.js";
+import { type Action, actionOfName, actionsOfSentence, coordinated, lasts } from "./actions.js";
+import { type Job, type Jobs, mixOf } from "./jobs.js";
+import { jobsOfSelector } from "./selector-jobs.js";
+import { selectorsOf } from "./selectors.js";
+import { REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { ARITHMETIC, CATCH_ALL_VERBS, IDIOMS, INCIDENTAL_READS } from "./vocabulary/verbs.js";
+import { type Wording, wordingOf } from "./wording.js";
+import { listNames, quote } from "./words.js";
+
+function asJobs(actions: readonly Action[]): Job[] {
+  // In "create, update or delete a label", the last object serves all three.
+  const shared = actions.at(-1)?.object ?? [];
+  return actions.map(({ verb, effect, object }) => ({ verb, effect, words: [verb, ...(object[0] ? object : shared)] }));
+}
+
+function isOneAction(actions: readonly Action[]): boolean {
+  const verbs = actions.map(({ verb }) => verb);
+  return IDIOMS.has(verbs.join("+")) || verbs.some((verb) => ARITHMETIC.has(verb));
+}
+
+/** `get_name_and_email` and `get_title_and_update_time` have one verb and two objects. */
+function isSecondVerb({ plain, doubtful, effect, object: [next] }: Action, first: Action): boolean {
+  // Reading back what was written is part of the write.
+  if (effect === "read") return first.effect === "read";
+  if (plain) return true;
+  if (first.effect === "read") return !doubtful && first.object.length === 0;
+  return next === undefined ? !doubtful || first.object.length === 0 : !REPORT_NOUNS.has(next);
+}
+
+function byName({ words: name }: Wording): Jobs | undefined {
+  const parts = coordinated(name);
+  if (parts.length < 2) return undefined;
+  const [first, ...rest] = parts.flatMap(({ words }, index) => {
+    const action = actionOfName(index === 0 ? words : words.slice(0, 1));
+    if (!action || INCIDENTAL_READS.has(action.verb)) return [];
+    return { ...action, object: words.slice(words.indexOf(action.verb) + 1) };
+  });
+  if (!first || isOneAction([first, ...rest])) return undefined;
+  const jobs = asJobs([first, ...rest.filter((action) => isSecondVerb(action, first))]);
+  const mix = mixOf(jobs);
+  const evidence = `its name joins ${listNames(jobs.map(({ verb = "" }) => verb))}`;
+  const sequence = !parts.some(({ alternative }) => alternative);
+  return mix && { jobs, mix, evidence, at: "name", sequence };
+}
+
+function byDescription({ stated, opening, sentences, catchAll }: Wording): Jobs | undefined {
+  // "Manage sprints: create, start and close them" has its list in the next sentence.
+  const isHeading = stated.length === 1 && CATCH_ALL_VERBS.has(stated[0]?.verb ?? "");
+  const sentence = isHeading ? (sentences[sentences.indexOf(opening) + 1] ?? "") : opening;
+  const all = isHeading ? actionsOfSentence(sentence) : stated;
+  const isChoice = all.some(({ alternative }) => alternative);
+  const actions = all.filter(
+    ({ effect, verb, doubtful, object }) =>
+      effect && !INCIDENTAL_READS.has(verb) && (!doubtful || isChoice || !object[0]),
+  );
+  const kinds = new Set(actions.map(({ effect }) => effect));
+  if (kinds.size < 2 || isOneAction(actions)) return undefined;
+  const sharesObject = actions[0]?.object.length === 0;
+  const isVaried = kinds.size > 2 || (isChoice && sharesObject && kinds.has("read"));
+  const isMenu = catchAll || isHeading || ((isChoice || sharesObject) && isVaried);
+  const isWorkflow = actions.filter(lasts).length > 2 && (kinds.has("send") || kinds.size > 2);
+  const jobs = asJobs(actions);
+  const mix = isMenu || isWorkflow ? mixOf(jobs) : undefined;
+  const evidence = `its description says ${quote(sentence)}`;
+  return mix && { jobs, mix, evidence, fromProse: true, at: "description", sequence: !isMenu };
+}
+
+function gravity({ mix, fromProse }: Jobs): number {
+  return mix === "reads" ? 0 : (fromProse ? 1 : 3) + (mix === "writes" ? 0 : 1);
+}
+
+const found = new WeakMap<ListedTool, Jobs | undefined>();
+
+/** The gravest sign that a tool does several jobs. */
+export function severalJobs(tool: ListedTool): Jobs | undefined {
+  if (!found.has(tool)) {
+    const wording = wordingOf(tool);
+    const bySelectors = selectorsOf(tool).map((selector) => jobsOfSelector(selector, tool));
+    const signs = [...bySelectors, byName(wording), byDescription(wording)].filter((sign) => sign !== undefined);
+    found.set(tool, signs.sort((a, b) => gravity(b) - gravity(a))[0]);
+  }
+  return found.get(tool);
+}
