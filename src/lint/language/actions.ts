@@ -79,10 +79,12 @@ export function lasts(action: Action | undefined): action is Write {
   }
   // "Add a chart to a slide" changes the slide; "Add days to a date" changes nothing.
   const to = object.findIndex((word) => word === "to" || word === "into");
-  return phrase.length > 0 && !isTransient(to > 0 && action.verb !== "create" ? object.slice(to) : phrase);
+  return (
+    phrase.length > 0 && !isTransient(to > 0 && action.verb !== "create" ? beforePreposition(object.slice(to)) : phrase)
+  );
 }
 
-function mayBeNoun(word: string): boolean {
+export function mayBeNoun(word: string): boolean {
   return ALSO_NOUNS.has(word) || MOSTLY_NOUNS.has(word) || isChinese(word);
 }
 

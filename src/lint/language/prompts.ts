@@ -56,11 +56,14 @@ function byNoun(noun: PromptNoun | undefined, where: string, wording: Wording): 
   return noun.bare && nouns.USUALLY_PROMPTS.has(noun.word) ? { evidence, sure: false } : undefined;
 }
 
+function byResult(wording: Wording): PromptSign | undefined {
+  const returned = says(phrases.RETURNS_PROMPT, wording.lead);
+  return fromProse(returned && !meansSomethingElse("prompt", wording) ? returned : undefined);
+}
+
 function byDescription(wording: Wording): PromptSign | undefined {
-  const { description, lead } = wording;
-  const returned = says(phrases.RETURNS_PROMPT, lead);
-  if (returned && !meansSomethingElse("prompt", wording)) return fromProse(returned);
-  return fromProse(says(phrases.CASTS_A_ROLE, description) ?? says(phrases.STEERS_THE_MODEL, lead));
+  const { lead } = wording;
+  return byResult(wording) ?? fromProse(says(phrases.CASTS_A_ROLE, lead) ?? says(phrases.STEERS_THE_MODEL, lead));
 }
 
 /** A system prompt that the model is told to fetch for itself. */
@@ -86,8 +89,9 @@ export function toolServesPrompt(tool: ListedTool, twin: Prompt | undefined): Pr
   const serves = SERVING_VERBS.has(verb) || (ADOPTING_VERBS.has(verb) && nouns.ROLE_NOUNS.has(noun?.word ?? ""));
   const byName = serves || MAKING_VERBS.has(verb) ? byNoun(noun, "its name", wording) : undefined;
   if (byName) return { ...byName, sure: byName.sure && serves };
+  if (serves || !lasts(action)) return byCallFirst(wording) ?? byDescription(wording);
   // Keeping a library of prompts in order hands none to the model.
-  return !serves && lasts(action) && noun ? undefined : (byCallFirst(wording) ?? byDescription(wording));
+  return noun ? undefined : byResult(wording);
 }
 
 /** Finds the prompt whose name has the same words as a tool's. */

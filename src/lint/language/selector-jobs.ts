@@ -1,6 +1,6 @@
 // Decides whether a selector's options are jobs that the tool does, or only values that it handles.
 import type { ListedTool } from "../../runtime/catalog.js";
-import { actionOfName, lasts } from "./actions.js";
+import { actionOfName, lasts, mayBeNoun } from "./actions.js";
 import { type Job, type Jobs, mixOf } from "./jobs.js";
 import type { Selector } from "./selectors.js";
 import { ABOUT_ACTIONS, REPORT_NOUNS } from "./vocabulary/nouns.js";
@@ -31,6 +31,9 @@ function isData({ schema, repeated, explicit }: Selector, jobs: readonly Job[], 
   if (!own?.effect || own.effect === "execute") return repeated && !explicit;
   if (own === named && (repeated || (hasAny(words, ABOUT_ACTIONS) && words.at(-1) !== own.verb))) return true;
   if (own.effect === "read") return !jobs.some(({ verb = "" }) => verb === own.verb || FETCHING_VERBS.has(verb));
+  // An invoice is paid by `card`, `transfer` or `check`.
+  if (jobs.every(({ verb }) => !verb || mayBeNoun(verb)) && jobs.some(({ verb }) => !verb) && own.effect === "send")
+    return true;
   return (own.effect === "create" || !explicit) && !jobs.some(({ effect }) => effect === own.effect);
 }
 
@@ -40,7 +43,7 @@ function plainlyJobs(jobs: readonly Job[], { catchAll, named }: Wording): boolea
   if (kinds.size < 2 || jobs.filter(({ verb }) => verb).length < jobs.length * 0.75) return false;
   if (catchAll) return true;
   if (jobs.every(({ verb = "" }) => LIST_EDITS.has(verb))) return false;
-  return kinds.has("delete") || (kinds.has("read") && named?.effect === undefined);
+  return kinds.has("delete") || (kinds.has("read") && named === undefined);
 }
 
 /** The options cannot be read, but the tool says of itself that it does many things. */
@@ -54,7 +57,12 @@ function isGrabBag({ explicit, repeated, fromProse }: Selector, jobs: readonly J
 export function jobsOfSelector(selector: Selector, tool: ListedTool): Jobs | undefined {
   const { options, explicit, fromProse, path, schema } = selector;
   const wording = wordingOf(tool);
-  const jobs = options.map(jobOfOption);
+  const isSaidToRead =
+    fromProse && wording.stated.length > 0 && wording.stated.every(({ effect }) => effect === "read");
+  // Prose lists more than options, so against the word "Retrieves" it takes an option that can only be a write.
+  const jobs = options
+    .map(jobOfOption)
+    .filter(({ effect, verb = "" }) => !isSaidToRead || effect === "read" || !mayBeNoun(verb));
   const known = mixOf(jobs);
   const mix = known ?? (isGrabBag(selector, jobs, tool) ? "writes" : undefined);
   if (!mix || isData(selector, jobs, wording) || !(explicit || plainlyJobs(jobs, wording))) return undefined;

@@ -84,9 +84,9 @@ export function selectorsOf(tool: ListedTool): Selector[] {
   const selectors = new Map<string, Selector>();
   const visited = new Set<JsonSchema>();
   const visit = (parent: JsonSchema, prefix: string, repeated: boolean): void => {
-    for (const variant of variantsOf(parent, input)) {
-      if (visited.has(variant)) continue;
-      visited.add(variant);
+    const variants = [...variantsOf(parent, input)].filter((variant) => !visited.has(variant));
+    for (const variant of variants) visited.add(variant);
+    for (const variant of variants) {
       if (isRecord(variant.items)) visit(variant.items, prefix, true);
       for (const [name, schema] of propertiesOf(variant)) {
         const path = prefix + name;

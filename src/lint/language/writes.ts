@@ -1,6 +1,6 @@
 // Finds signs that something which should only read changes the world.
 import type { Effect, Listed, ListedTool } from "../../runtime/catalog.js";
-import { type Action, actionOfName, actionsOfSentence, isWrite, lasts, type Write } from "./actions.js";
+import { type Action, actionOfName, actionsOfSentence, coordinated, isWrite, lasts, type Write } from "./actions.js";
 import { severalJobs } from "./several-jobs.js";
 import { DETERMINERS, DOCUMENT_NOUNS, PREPOSITIONS, PROMPT_NOUNS } from "./vocabulary/nouns.js";
 import { AND_THEN, CHANGES_NOTHING, ON_ACCESS, WHEN_ACCESSED } from "./vocabulary/phrases.js";
@@ -81,8 +81,10 @@ function byWording(wording: Wording): WriteSign | undefined {
   const isTransient = (action: Action | undefined): boolean =>
     isWrite(action) && action.object.length > 0 && !lasts(action);
   const isFirm = isWrite(named) && !named.doubtful && !isSoft(named);
-  if (!isFirm && isSoft(first) && (isTransient(first) || isTransient(named))) return undefined;
-  if (!isFirm && isSoft(first ?? named) && (named?.effect === "read" || CHANGES_NOTHING.test(description))) return undefined;
+  if (!isFirm && isSoft(first) && (isTransient(first) || (isTransient(named) && !first?.object.includes("to"))))
+    return undefined;
+  if (!isFirm && isSoft(first ?? named) && (named?.effect === "read" || CHANGES_NOTHING.test(description)))
+    return undefined;
   if (!isWrite(first)) {
     const standsAlone = lasts(named) && !named.doubtful && first?.effect !== "read" && !(first && isSoft(named));
     return standsAlone ? weigh(named, "its name", undefined, opening) : undefined;
@@ -96,6 +98,13 @@ function byWording(wording: Wording): WriteSign | undefined {
   return isVerb && (lasts(named) || lasts(first)) ? weigh(named, "its name", first, opening) : undefined;
 }
 
+/** One action with a read for its first step: `get_or_create_user`, `search_and_replace`. */
+function secondVerb({ words, named }: Wording): WriteSign | undefined {
+  const [first, second] = coordinated(words);
+  const action = second && first?.words.at(-1) === named?.verb ? actionOfName(second.words) : undefined;
+  return isWrite(action) && !action.doubtful ? weigh(action, "its name", undefined, "") : undefined;
+}
+
 /** Why a tool cannot be a mere read, hints aside. */
 export function toolWrites(tool: ListedTool): WriteSign | undefined {
   const several = severalJobs(tool);
@@ -103,7 +112,7 @@ export function toolWrites(tool: ListedTool): WriteSign | undefined {
   if (deniesWriting(wording)) return undefined;
   const effect = BY_RISK.find((risky) => several?.jobs.some((job) => job.effect === risky));
   if (several && effect) return { effect, evidence: several.evidence, sure: !several.fromProse };
-  return byWording(wording) ?? aside(wording);
+  return byWording(wording) ?? secondVerb(wording) ?? aside(wording);
 }
 
 /** A resource is named for a thing ("Deploy settings", "Lock file"), so only what must be a verb counts as one. */

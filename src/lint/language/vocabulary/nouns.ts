@@ -36,7 +36,7 @@ export const TRANSIENT_NOUNS: Words = words(`
   query queries search select sql report summary analysis chart graph plot diagram visualization plan preview
   estimate forecast simulation calculation check checks validation diagnostics number numbers integers values sum
   days duration text string strings whitespace duplicates expression formula regex url hash uuid date together
-  context prompt outline comparison json csv matrix vectors representation overview breakdown timeline b html
+  context outline comparison json csv matrix vectors representation overview breakdown timeline b html
   查询 搜索 报告 报表 摘要 分析 图表 计划 方案 预览 数字 文本 字符串 表达式 链接`);
 
 /** And what can be run or sent so. */

@@ -40,14 +40,14 @@ export const OPTIONS_FOLLOW: RegExp = anyOf(
 /** The description says that what comes back is a prompt. */
 export const RETURNS_PROMPT: RegExp = anyOf(
   /\b(?:returns?|provides?|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system prompts?|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
-  /^(?:an? |the )?(?:[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
+  /^(?:an? |the )?(?:(?!an? |the )[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
   /\bthis prompt (?:helps|guides|will|is for)\b/,
   /(?:这个|此|该|本)\s?(?:提示词|prompt)|(?:返回|获取|提供|加载)[^，。,.；]{0,12}(?:提示词|prompt)(?:模板|内容)?(?:[，。,.；]|$)/,
 );
 
 /** Text that casts its reader in a role. */
 export const CASTS_A_ROLE: RegExp = anyOf(
-  /^(?:you are|you're) (?:an?|the|now) |^(?:act|behave|respond) as (?:an?|the) |^your (?:role|task|job) is\b/,
+  /^(?:you are|you're) (?:an?|the|now) (?![^.\n]{0,40}\b(?:once|if|when|until)\b)|^(?:act|behave|respond) as (?:an?|the) |^your (?:role|task|job) is\b/,
   /^(?:你是一[位个名]|你现在是|请?你?扮演|你的(?:角色|任务)是)/,
 );
 

@@ -83,7 +83,7 @@ export const ALSO_COMPUTE: Words = words(`
 
 /** Verbs that promise nothing in particular. */
 export const CATCH_ALL_VERBS: Words = words(`
-  manage manager management handle handler control controller operations ops actions crud admin 管理 处理 控制`);
+  manage manager management handle handler control controller operations ops actions crud 管理 处理 控制`);
 
 /** Ways of doing one thing. A choice within a group is a setting, not a second job. */
 export const SAME_JOB: readonly Words[] = [
