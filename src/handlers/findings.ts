@@ -1,7 +1,7 @@
 // What handlers add to the three design rules.
-import { relative } from "node:path";
 import type { Finding, LintInput } from "../lint/rule.js";
-import { type Capability, capabilitiesOf, type ServerModel, type Tool } from "../model/server.js";
+import { type Capability, capabilitiesOf, type HandlerFile, type ServerModel, type Tool } from "../model/server.js";
+import { portablePath } from "../project/paths.js";
 import type { ExportFacts, ExportName, Trace, Write } from "./facts.js";
 
 export interface HandlerExport {
@@ -10,11 +10,16 @@ export interface HandlerExport {
   facts: ExportFacts;
 }
 
+/** What the manifest asks a file to export. */
+export function exportsOf({ extras, extrasOnly }: HandlerFile): ExportName[] {
+  return extrasOnly ? extras : ["default", ...extras];
+}
+
 /** Each function that the server calls for a capability. */
 export function* handlerExports({ model, handlers }: LintInput): Iterable<HandlerExport> {
   for (const capability of capabilitiesOf(model)) {
     if (!capability.handler) continue;
-    for (const name of ["default", ...capability.handler.extras] as const) {
+    for (const name of exportsOf(capability.handler)) {
       const facts = handlers?.files[capability.handler.file]?.exports[name];
       if (facts) yield { capability, name, facts };
     }
@@ -22,7 +27,7 @@ export function* handlerExports({ model, handlers }: LintInput): Iterable<Handle
 }
 
 export function projectPath(model: ServerModel, file: string): string {
-  return relative(model.project?.root ?? "", file).replaceAll("\\", "/");
+  return portablePath(model.project?.root ?? "", file);
 }
 
 /** Such as "The handler of tool `x`", to start a sentence. */

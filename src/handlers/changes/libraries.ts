@@ -1,0 +1,222 @@
+// All that the analysis knows about libraries. Each is known by its import specifier, and its code is never read.
+import type { Change } from "../facts.js";
+
+/** Method names for each kind of change. The first match counts, and a `null` match means none. */
+export type Methods = readonly (readonly [RegExp, Change["kind"] | null])[];
+
+export interface Library {
+  /** Matches the start of a specifier, without `node:`, up to a slash or its end. */
+  packages: RegExp;
+  /** Completes "The handler …". */
+  action: string;
+  methods: Methods;
+  /** Methods that only may change something, and why. */
+  doubts?: readonly (readonly [RegExp, string])[];
+  /** Calls with a statement that cannot be read are suspect. */
+  runsSql?: boolean;
+}
+
+function packages(names: string): RegExp {
+  return new RegExp(`^(${names.trim().split(/\s+/).join("|").replaceAll("*", "[^/]*")})(/|$)`);
+}
+
+/** Whole names. A final `*` allows more words in camel or snake case. */
+function names(list: string): RegExp {
+  return new RegExp(`^(${list.trim().split(/\s+/).join("|").replaceAll("*", "([A-Z_]\\w*)?")})$`);
+}
+
+/** What most clients call their writes, after the look-alikes that only build something in memory. */
+export const COMMON_VERBS: Methods = [
+  [
+    /^create\w*(Client|Connection|Pool|Cluster|Transport|Stream|Builder|Runner|Urls?|Token|Auth|Session|Instance)$/,
+    null,
+  ],
+  [/^(createFrom|createTestAccount|createPresigned|(remove|add)\w*Listeners?$|postProcess)/, null],
+  [names("create* insert* bulkCreate bulkInsert batchInsert"), "create"],
+  [
+    names("update* patch* modify* edit* rename* increment* decrement* archive* cancel* batchUpdate bulkUpdate"),
+    "update",
+  ],
+  [names("delete* del remove* drop* truncate purge* destroy[A-Z]\\w* batchDelete* bulkDelete"), "delete"],
+  [names("send* postMessage"), "send"],
+  [names("upsert* save* put* upload* publish* bulkWrite batchWrite* transactWrite*"), "write"],
+];
+
+const DATABASE = "writes to the database";
+export const CACHE_DOUBT = "A value that expires may be only a cache";
+
+export const LIBRARIES: readonly Library[] = [
+  {
+    packages: packages("fs fs-extra graceful-fs rimraf mkdirp write-file-atomic del trash"),
+    action: "changes files",
+    methods: [
+      [/^(unlink|rm|rmdir|remove|emptyDir|rimraf|delete)(Sync|Async)?$/, "delete"],
+      [/^(rename|move|f?truncate|[fl]?chmod|[fl]?chown|[fl]?utimes)(Sync)?$/, "update"],
+      [/^(mkdir[ps]?|mkdtemp|ensure\w+?|symlink|link)(Sync)?$/, "create"],
+      [/^(writev?|(write|append|copy|output)(File|Json|JSON)|cp|copy|createWriteStream)(Sync)?$/, "write"],
+    ],
+    doubts: [[/^(mkd|ensureDir)/, "Making a folder may be only set-up"]],
+  },
+  {
+    packages: packages("child_process execa zx shelljs cross-spawn nano-spawn tinyexec"),
+    action: "starts a process",
+    methods: [[/^((exec|execFile|spawn|execa\w*|x)(Sync)?|fork|\$|sync|default)$/, "execute"]],
+  },
+  {
+    packages: packages("simple-git isomorphic-git"),
+    action: "changes a git repository",
+    methods: [[names("add commit push pull merge rebase reset revert checkout* clone init rm mv clean"), "write"]],
+  },
+  {
+    packages: packages(`pg pg-promise postgres mysql mysql2 mariadb mssql oracledb sqlite sqlite3 better-sqlite3 libsql
+      bun:sqlite slonik duckdb snowflake-sdk @libsql/client @neondatabase/serverless @vercel/postgres @duckdb/*
+      @planetscale/database @electric-sql/pglite @clickhouse/client @google-cloud/bigquery`),
+    action: DATABASE,
+    methods: [[names("insert"), "create"]],
+    runsSql: true,
+  },
+  {
+    packages: packages("@prisma/client knex kysely drizzle-orm sequelize sequelize-typescript objection"),
+    action: DATABASE,
+    methods: [
+      [names("findOrCreate replaceInto mergeInto"), "write"],
+      [names("destroy"), "delete"],
+      [names("alterTable"), "update"],
+      ...COMMON_VERBS,
+    ],
+    runsSql: true,
+  },
+  {
+    packages: packages("typeorm @mikro-orm/*"),
+    action: DATABASE,
+    methods: [
+      [names("create"), null],
+      [names("softDelete softRemove nativeDelete"), "delete"],
+      [names("flush persistAndFlush nativeUpdate restore"), "write"],
+      ...COMMON_VERBS,
+    ],
+    runsSql: true,
+  },
+  {
+    packages: packages("mongodb mongoose"),
+    action: DATABASE,
+    methods: [
+      [/^(find\w+And(Update|Replace)|replaceOne)$/, "update"],
+      [/^find\w+And(Delete|Remove)$/, "delete"],
+      ...COMMON_VERBS,
+    ],
+  },
+  {
+    packages: packages("@supabase/supabase-js"),
+    action: DATABASE,
+    methods: [[names("rpc invoke move"), "write"], ...COMMON_VERBS],
+    doubts: [[names("rpc invoke"), "The function that it calls may only read"]],
+  },
+  {
+    packages: packages("firebase firebase-admin @google-cloud/firestore"),
+    action: DATABASE,
+    methods: [
+      [names("increment deleteField deleteApp"), null],
+      [names("add addDoc"), "create"],
+      [names("set setDoc"), "write"],
+      ...COMMON_VERBS,
+    ],
+  },
+  {
+    packages: packages("lowdb level classic-level lmdb nedb @seald-io/nedb pouchdb nano"),
+    action: DATABASE,
+    methods: [[names("write batch post bulkDocs"), "write"], ...COMMON_VERBS],
+  },
+  {
+    packages: packages("redis ioredis iovalkey @redis/* @upstash/redis @vercel/kv"),
+    action: "writes to Redis",
+    methods: [
+      [/^(del|unlink|getdel|[hx]del|[lsz]rem\w*|[lx]trim|flush(all|db))$/i, "delete"],
+      [/^([hmlp]?set(nx|ex)?|hmset|getset|[hz]?(incr|decr)(by(float)?)?|append|[lr]pushx?|b?[lrs]pop)$/i, "write"],
+      [/^((s|z|x|pf|geo)add|p?expire(at)?|persist|rename|publish|eval(sha)?)$/i, "write"],
+    ],
+    doubts: [
+      [/^p?(setex|expire(at)?)$/i, CACHE_DOUBT],
+      [/^eval/i, "The script may only read"],
+    ],
+  },
+  {
+    packages: packages(`@elastic/elasticsearch @opensearch-project/opensearch meilisearch algoliasearch typesense
+      @pinecone-database/pinecone @qdrant/js-client-rest chromadb weaviate-client`),
+    action: "changes a search index",
+    methods: [[names("index bulk add addDocuments"), "write"], ...COMMON_VERBS],
+  },
+  {
+    packages: packages(`bullmq bull bee-queue pg-boss graphile-worker amqplib kafkajs nats mqtt inngest
+      @google-cloud/pubsub @google-cloud/tasks @azure/service-bus @aws-sdk/client-sqs`),
+    action: "puts work on a queue",
+    methods: [
+      [names("add addBulk addJob createTask send* publish* produce enqueue schedule*"), "write"],
+      [names("remove delete* purge* drain obliterate"), "delete"],
+    ],
+  },
+  {
+    packages: packages(`nodemailer resend postmark mailgun.js twilio web-push discord.js telegraf grammy @sendgrid/*
+      node-telegram-bot-api @mailchimp/* @slack/*`),
+    action: "changes data in a messaging service",
+    methods: [[names("postEphemeral scheduleMessage reply messages.create calls.create"), "send"], ...COMMON_VERBS],
+  },
+  {
+    packages: packages(`aws-sdk @aws-sdk/* @google-cloud/* @azure/* minio @vercel/blob stripe octokit @octokit/*
+      @gitbeaker/* @notionhq/client @linear/sdk googleapis @googleapis/* jira.js airtable @hubspot/api-client
+      @kubernetes/client-node dockerode`),
+    action: "changes data in a service",
+    methods: [
+      [names("merge addLabels addAssignees capture refund append copyObject fPutObject"), "write"],
+      [names("invoke startExecution (start|stop|run|reboot|terminate)Instances"), "execute"],
+      ...COMMON_VERBS,
+    ],
+    doubts: [[names("invoke"), "The function that it calls may only read"]],
+  },
+];
+
+/** Packages whose default export is itself a write, with the name that stands for it above. */
+export const DEFAULT_EXPORTS: ReadonlyMap<string, string> = new Map([
+  ["write-file-atomic", "writeFile"],
+  ["rimraf", "rm"],
+  ["del", "rm"],
+  ["trash", "rm"],
+  ["mkdirp", "mkdir"],
+]);
+
+/** Clients that are generated into the project, by the name that is imported. */
+export const GENERATED_CLIENTS: ReadonlyMap<string, string> = new Map([["PrismaClient", "@prisma/client"]]);
+
+export const HTTP_CLIENTS: RegExp = packages(
+  "axios got ky undici node-fetch cross-fetch ofetch superagent needle wretch openapi-fetch graphql-request http https",
+);
+
+/** A POST to one of these sends a message. */
+export const MESSAGING_URLS =
+  /^https:\/\/(api\.(sendgrid|resend|postmarkapp|twilio)\.com|api\.mailgun\.net|hooks\.slack\.com|slack\.com\/api\/chat\.post|discord\.com\/api\/webhooks|api\.telegram\.org\/.*\/send)/;
+
+/** A POST to one of these paths asks a model, which changes nothing. */
+export const INFERENCE_URLS = /\/(chat\/completions|embeddings)$|^https:\/\/api\.anthropic\.com\/v1\/messages$/;
+
+/** Logging, metrics, caches, models and browsers: what they write is not the user's world. */
+export const HARMLESS: RegExp =
+  packages(`pino winston bunyan consola debug @sentry/* @opentelemetry/* prom-client dd-trace
+  hot-shots posthog-node lru-cache quick-lru node-cache keyv @keyv/* cache-manager openai @anthropic-ai/* ai @ai-sdk/*
+  @google/genai @mistralai/* groq-sdk cohere-ai ollama puppeteer playwright pdf-lib pdfkit sharp cheerio lodash lodash-es
+  crypto zlib stream readline events`);
+
+/** Their template tags only build a statement, which something else then runs. */
+export const SQL_BUILDERS: RegExp = packages(
+  "drizzle-orm kysely slonik sql-template-tag sql-template-strings dedent ts-dedent common-tags outdent",
+);
+
+/** Methods of any library that run the SQL they are given. */
+export const SQL_METHODS: RegExp = names(`query execute exec run all get each batch raw unsafe command executeMultiple
+  executeQuery none one oneOrNone many manyOrNone any result \\$(query|execute)Raw(Unsafe)?`);
+
+/** Methods that run a prepared statement, and those that only adjust it. */
+export const RUNS_STATEMENT: RegExp = names("run get all iterate execute values first");
+export const ADJUSTS_STATEMENT: RegExp = names("bind pluck raw expand safeIntegers as");
+
+export const READ_ONLY_COMMANDS =
+  /^(git( -C \S+)? (log|status|diff|show|blame|rev-parse|ls-files|describe|grep)|ls|cat|head|tail|grep|rg|wc|du|df|ps|pwd|uname|whoami|which|uptime|(kubectl|docker) (get|describe|ps|logs|inspect))( [^;&|>]*)?$/;

@@ -1,0 +1,80 @@
+import { dirname, join, normalize } from "node:path";
+import { type Location, TextFile } from "../diagnostics/text-file.js";
+import type { ReadFile } from "./code-files.js";
+import { type Ts, ts } from "./typescript.js";
+
+/** A project's own code, parsed on demand. Nothing in node_modules is ever parsed. */
+export class Sources {
+  readonly #read: ReadFile;
+  readonly #options: Ts.CompilerOptions;
+  readonly #host: Ts.ModuleResolutionHost;
+  readonly #resolved = new Map<string, string | undefined>();
+  readonly #parsed = new Map<string, Ts.SourceFile | undefined>();
+
+  constructor(root: string, read: ReadFile) {
+    this.#read = read;
+    const exists = (file: string): boolean => read(file) !== undefined;
+    const { config = {} } = ts.readConfigFile(join(root, "tsconfig.json"), read);
+    const configHost = { useCaseSensitiveFileNames: true, readDirectory: () => [], fileExists: exists, readFile: read };
+    const { options } = ts.parseJsonConfigFileContent(config, configHost, root);
+    // This mode accepts every spelling of an import that esbuild does.
+    this.#options = { ...options, moduleResolution: ts.ModuleResolutionKind.Bundler, module: ts.ModuleKind.ESNext };
+    this.#host = {
+      readFile: read,
+      fileExists: exists,
+      directoryExists: (folder) => !/[\\/]node_modules$/.test(folder),
+    };
+  }
+
+  parse(file: string): Ts.SourceFile | undefined {
+    if (!this.#parsed.has(file)) {
+      const text = this.#read(file);
+      const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+      this.#parsed.set(file, text === undefined ? undefined : ts.createSourceFile(file, text, options, true));
+    }
+    return this.#parsed.get(file);
+  }
+
+  /** The project's file that an import names, through `paths` and package.json's `imports` too. */
+  resolve(specifier: string, importer: string): string | undefined {
+    const key = `${dirname(importer)}\0${specifier}`;
+    if (!this.#resolved.has(key)) {
+      const found = ts.resolveModuleName(specifier, importer, this.#options, this.#host).resolvedModule;
+      // The code behind a declaration file is the JavaScript beside it.
+      const file = found?.resolvedFileName.replace(/\.d\.([cm]?)ts$/, ".$1js");
+      this.#resolved.set(key, file && !file.endsWith(".json") ? normalize(file) : undefined);
+    }
+    return this.#resolved.get(key);
+  }
+
+  /** Every module that a file names, in an import, an export, `import()` or `require()`. */
+  importsOf(file: string): string[] {
+    const { importedFiles } = ts.preProcessFile(this.#read(file) ?? "", true, true);
+    return importedFiles.flatMap(({ fileName }) => this.resolve(fileName, file) ?? []);
+  }
+}
+
+const textFiles = new WeakMap<Ts.SourceFile, TextFile>();
+
+function textFileOf(source: Ts.SourceFile): TextFile {
+  const textFile = textFiles.get(source) ?? new TextFile(normalize(source.fileName), source.text);
+  textFiles.set(source, textFile);
+  return textFile;
+}
+
+export function locateNode(node: Ts.Node): Location {
+  const source = node.getSourceFile();
+  return textFileOf(source).locateRange(node.getStart(source), node.end);
+}
+
+export function syntaxErrorOf(source: Ts.SourceFile): { at: Location; message: string } | undefined {
+  // The public way to these is a whole program, which would resolve and load every import.
+  const [first] = (source as Ts.SourceFile & { parseDiagnostics: Ts.DiagnosticWithLocation[] }).parseDiagnostics;
+  if (!first) return undefined;
+  const at = textFileOf(source).locateRange(first.start, first.start + first.length);
+  return { at, message: ts.flattenDiagnosticMessageText(first.messageText, " ") };
+}
+
+export function hasModifier(node: Ts.Node, kind: Ts.SyntaxKind): boolean {
+  return ts.canHaveModifiers(node) && (ts.getModifiers(node)?.some((modifier) => modifier.kind === kind) ?? false);
+}

@@ -1,0 +1,173 @@
+// The parts of the language that pass values or functions along: promises, arrays, maps, text and `Object`.
+import type { Ts } from "../typescript.js";
+import { type Call, callAny } from "./calls.js";
+import { entriesOf, itemsOf, member, spreadInto, writeMember } from "./members.js";
+import {
+  concatenate,
+  HOLE,
+  isNullish,
+  type List,
+  list,
+  literal,
+  MAX_VALUES,
+  type ObjectValue,
+  type Opaque,
+  ORIGINS,
+  promptResultsIn,
+  textsOf,
+  UNDEFINED,
+  UNKNOWN,
+  union,
+  unsure,
+  type Value,
+  type Values,
+} from "./values.js";
+
+const MAPS_ITEMS = /^(map|flatMap)$/;
+const VISITS_ITEMS = /^(forEach|filter|find|findLast|findIndex|some|every|sort|toSorted)$/;
+const KEEPS_TEXT = /^(trim|trimStart|trimEnd|replace|replaceAll|toString|normalize)$/;
+
+function withArgs(call: Call, ...args: Values[]): Call {
+  return { ...call, args };
+}
+
+function putEntry(object: ObjectValue, keys: Values, values: Values, site: Ts.Node): void {
+  for (const key of textsOf(keys)) writeMember([object], key, values, site);
+}
+
+function fromEntries({ args: [entries], scope, site }: Call, isMap: boolean): Values {
+  const object = { ...scope.tracer.object(), isMap };
+  for (const entry of entries ? itemsOf(entries) : []) putEntry(object, member(entry, "0"), member(entry, "1"), site);
+  return [object];
+}
+
+function iterate(owner: Value, name: string, call: Call): Values | undefined {
+  const [callback = [], initial = UNKNOWN] = call.args;
+  // A library's own `filter` or `find` takes a query, not a function.
+  if (owner.kind !== "list" && !callback.some(({ kind }) => kind === "function") && !/^(map|forEach)$/.test(name)) {
+    return undefined;
+  }
+  const each = () => itemsOf([owner]).map((item) => callAny(callback, withArgs(call, item, UNKNOWN, [owner])));
+  if (MAPS_ITEMS.test(name)) return list(name === "map" ? each() : each().flatMap((made) => [made, ...itemsOf(made)]));
+  if (name === "reduce") {
+    return itemsOf([owner]).reduce(
+      (sum, item) => callAny(callback, withArgs(call, unsure(sum), item, UNKNOWN)),
+      initial,
+    );
+  }
+  if (!VISITS_ITEMS.test(name)) return undefined;
+  each();
+  if (/^(some|every|findIndex)$/.test(name)) return UNKNOWN;
+  return name.startsWith("find") ? member([owner], HOLE) : [owner];
+}
+
+function callListMethod(owner: List, name: string, { args }: Call): Values | undefined {
+  switch (name) {
+    case "push":
+    case "unshift":
+    case "add":
+      if (owner.items.length < MAX_VALUES) owner.items.push(...args);
+      return UNKNOWN;
+    case "at":
+    case "pop":
+    case "shift":
+      return member([owner], HOLE);
+    case "concat":
+      return list([...owner.items, ...args.flatMap(itemsOf)]);
+    case "entries":
+      return list(itemsOf([owner]).map((item) => list([UNKNOWN, item])));
+    case "join":
+      return unsure(
+        concatenate(
+          itemsOf([owner])
+            .flatMap((item) => [args[0] ?? literal(","), item])
+            .slice(1),
+        ),
+      );
+    default:
+      return /^(slice|splice|flat|reverse|toReversed|values)$/.test(name) ? [owner] : undefined;
+  }
+}
+
+function callMapMethod(map: ObjectValue, name: string, call: Call): Values {
+  const [keys = UNKNOWN, values = UNKNOWN] = call.args;
+  if (name === "get") return unsure(union(...textsOf(keys).map((key) => member([map], key))));
+  if (name === "values") return list([member([map], HOLE)]);
+  if (name === "forEach") callAny(keys, withArgs(call, member([map], HOLE), UNKNOWN));
+  if (name === "set") putEntry(map, keys, values, call.site);
+  return name === "set" || name === "entries" ? [map] : UNKNOWN;
+}
+
+function callFunctionMethod(owner: Value, name: string, call: Call): Values | undefined {
+  const [self = UNKNOWN, ...args] = call.args;
+  if (name === "bind") return [owner.kind === "function" ? { ...owner, bound: { self, args } } : owner];
+  if (name === "call") return callAny([owner], withArgs(call, ...args), self);
+  return name === "apply" ? callAny([owner], withArgs(call, ...itemsOf(args[0] ?? [])), self) : undefined;
+}
+
+/** The result of a method that the language provides, or `undefined` for any other. */
+export function callBuiltInMethod(owner: Value, name: string, call: Call): Values | undefined {
+  if (name === "then" || name === "catch" || name === "finally") {
+    const results = call.args.map((callback, index) =>
+      callAny(callback, withArgs(call, name === "then" && index === 0 ? [owner] : UNKNOWN)),
+    );
+    return name === "then" ? union(...results) : union([owner], name === "catch" ? (results[0] ?? []) : []);
+  }
+  switch (owner.kind) {
+    case "list":
+      return callListMethod(owner, name, call) ?? iterate(owner, name, call) ?? UNKNOWN;
+    case "object":
+      return owner.isMap ? callMapMethod(owner, name, call) : undefined;
+    case "function":
+      return callFunctionMethod(owner, name, call);
+    case "opaque":
+      return (owner.args ? undefined : callFunctionMethod(owner, name, call)) ?? iterate(owner, name, call);
+    case "literal":
+      if (isNullish(owner)) return [];
+      if (typeof owner.value !== "string") return UNKNOWN;
+      if (name === "toUpperCase" || name === "toLowerCase") return [{ ...owner, value: owner.value[name]() }];
+      if (name === "concat") return concatenate([[owner], ...call.args]);
+      return KEEPS_TEXT.test(name) ? union(unsure([owner]), promptResultsIn(call.args.flat())) : UNKNOWN;
+    default:
+      return undefined;
+  }
+}
+
+/** The result of a standard function that passes values along, or `undefined` for any other. */
+export function callGlobal(callee: Opaque, call: Call): Values | undefined {
+  const [first = UNDEFINED, ...others] = call.args;
+  if (callee.name === "promisify" && !callee.args) return first;
+  if (callee.origin !== ORIGINS.global || callee.args) return undefined;
+  switch (`${callee.parent?.name}.${callee.name}`) {
+    case "Promise.resolve":
+    case "Promise.all":
+    case "Object.freeze":
+    case "String.raw":
+    case ".structuredClone":
+    case ".String":
+    case ".Proxy":
+      return first;
+    case ".Set":
+      return list(call.args.length > 0 ? [...itemsOf(first)] : []);
+    case ".Map":
+    case ".WeakMap":
+      return fromEntries(call, true);
+    case "Object.fromEntries":
+      return fromEntries(call, false);
+    case "Object.entries":
+      return list(entriesOf(first));
+    case "Object.values":
+      return list(entriesOf(first).map((entry) => member(entry, "1")));
+    case "Object.keys":
+      return list(entriesOf(first).map((entry) => member(entry, "0")));
+    case "Object.assign":
+      for (const target of first) if (target.kind === "object") for (const from of others) spreadInto(target, from);
+      return first;
+    case "Array.from":
+      return list(itemsOf(first).map((item) => (others[0] ? callAny(others[0], withArgs(call, item, UNKNOWN)) : item)));
+    case "JSON.stringify":
+      return union([{ ...callee, args: call.args }], promptResultsIn(first));
+    default:
+      return undefined;
+  }
+}

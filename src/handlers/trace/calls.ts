@@ -1,0 +1,136 @@
+import { type Ts, ts } from "../typescript.js";
+import { bind, withDefault } from "./bindings.js";
+import { callBuiltInMethod, callGlobal } from "./built-ins.js";
+import { construct } from "./classes.js";
+import { evaluate, evaluateAll, isTransparent, keysOf, templateParts } from "./expressions.js";
+import { callLibrary } from "./library-calls.js";
+import { readMember, writeMember } from "./members.js";
+import type { Scope } from "./scope.js";
+import { executeAll } from "./statements.js";
+import {
+  type Closure,
+  concatenate,
+  list,
+  ORIGINS,
+  opaque,
+  textsOf,
+  UNDEFINED,
+  UNKNOWN,
+  union,
+  type Value,
+  type Values,
+} from "./values.js";
+
+export interface Call {
+  args: Values[];
+  site: Ts.Node;
+  scope: Scope;
+}
+
+const MAX_CALL_DEPTH = 100;
+
+function enter(closure: Closure, args: Values[], self: Values): Values {
+  const { node } = closure;
+  const scope = closure.scope.child([]);
+  if (!ts.isArrowFunction(node)) scope.declare("this", self);
+  if (ts.isFunctionExpression(node) && node.name) scope.declare(node.name.text, [closure]);
+  const parameters = node.parameters.filter(({ name }) => !(ts.isIdentifier(name) && name.text === "this"));
+  for (const [index, parameter] of parameters.entries()) {
+    const given = parameter.dotDotDotToken ? list(args.slice(index)) : (args[index] ?? UNDEFINED);
+    const values = withDefault(given, parameter.initializer, scope);
+    bind(parameter.name, values, scope);
+    if (ts.isParameterPropertyDeclaration(parameter, node)) writeMember(self, parameter.name.text, values, parameter);
+  }
+  if (!node.body) return UNKNOWN;
+  if (!ts.isBlock(node.body)) return evaluate(node.body, scope);
+  const leaves = executeAll(node.body.statements, scope);
+  return node.asteriskToken ? UNKNOWN : union(...scope.returns, leaves ? [] : UNDEFINED);
+}
+
+/** Runs one of the project's functions. */
+export function invoke(closure: Closure, given: Values[], site: Ts.Node | undefined, self: Values = UNKNOWN): Values {
+  const { run } = closure.scope.tracer;
+  const args = [...(closure.bound?.args ?? []), ...given];
+  const callbacks = args.flat().flatMap((value) => (value.kind === "function" ? [value.node] : []));
+  // A wrapper such as `withRetry` may be entered again for another callback. That is not recursion.
+  const recurs = run.frames.some(
+    (frame) =>
+      frame.closure.node === closure.node &&
+      frame.closure.scope === closure.scope &&
+      callbacks.every((callback) => frame.callbacks.includes(callback)),
+  );
+  if (recurs || run.frames.length >= MAX_CALL_DEPTH || !run.mayVisit(site ?? closure.node)) return UNKNOWN;
+  run.frames.push({ closure, callbacks });
+  if (site) run.sites.push(site);
+  const result = enter(closure, args, closure.bound?.self ?? self);
+  if (site) run.sites.pop();
+  run.frames.pop();
+  return result;
+}
+
+function callOne(callee: Value, call: Call, self?: Values): Values {
+  if (callee.kind === "function") return invoke(callee, call.args, call.site, self);
+  if (callee.kind === "class") return construct(callee, call.args, call.site);
+  return callee.kind === "opaque" ? (callGlobal(callee, call) ?? callLibrary(callee, call)) : [];
+}
+
+export function callAny(callees: Values, call: Call, self?: Values): Values {
+  const { promptHandlers, run } = call.scope.tracer;
+  const results = callees.map((callee): Values => {
+    const result = callOne(callee, call, self);
+    const file = promptHandlers.get(callee);
+    return file ? [{ ...opaque(ORIGINS.data), prompt: { file, sites: [...run.sites, call.site] } }] : result;
+  });
+  const all = union(...results);
+  return all.length > 0 ? all : UNKNOWN;
+}
+
+function argumentsOf(
+  node: Ts.CallExpression | Ts.NewExpression | Ts.TaggedTemplateExpression,
+  scope: Scope,
+  callees: Values,
+): Values[] {
+  if (!ts.isTaggedTemplateExpression(node)) return evaluateAll(node.arguments ?? [], scope);
+  const parts = templateParts(node.template, scope);
+  // A library's tag is judged by the whole text; the project's own gets what the language gives it.
+  if (!callees.some(({ kind }) => kind === "function")) return [concatenate(parts)];
+  return [list(parts.filter((_, index) => index % 2 === 0)), ...parts.filter((_, index) => index % 2 === 1)];
+}
+
+function callSuper({ args, site, scope }: Call): Values {
+  const [self] = scope.read("this") ?? [];
+  for (const parent of scope.read("super()") ?? []) {
+    if (parent.kind === "class" && self?.kind === "object") construct(parent, args, site, self);
+  }
+  return UNDEFINED;
+}
+
+export function evaluateCall(
+  site: Ts.CallExpression | Ts.NewExpression | Ts.TaggedTemplateExpression,
+  scope: Scope,
+): Values {
+  let target: Ts.Node = ts.isTaggedTemplateExpression(site) ? site.tag : site.expression;
+  while (isTransparent(target)) target = target.expression;
+  const callOf = (callees: Values): Call => ({ args: argumentsOf(site, scope, callees), site, scope });
+  if (target.kind === ts.SyntaxKind.SuperKeyword) return callSuper(callOf([]));
+  if (target.kind === ts.SyntaxKind.ImportKeyword || (ts.isIdentifier(target) && target.text === "require")) {
+    return union(...textsOf(callOf([]).args[0] ?? []).map((name) => scope.tracer.importModule(name, site)));
+  }
+  if (!ts.isPropertyAccessExpression(target) && !ts.isElementAccessExpression(target)) {
+    const callees = evaluate(target, scope);
+    return callAny(callees, callOf(callees));
+  }
+  const owners = evaluate(target.expression, scope);
+  const isSuper = target.expression.kind === ts.SyntaxKind.SuperKeyword;
+  const methods = keysOf(target, scope).flatMap((key) =>
+    owners.map((owner) => ({ owner, key, callees: readMember([owner], key, site) })),
+  );
+  const call = callOf(methods.flatMap(({ callees }) => callees));
+  return union(
+    ...methods.map(({ owner, key, callees }) => {
+      const isOwn = callees.some(({ kind }) => kind === "function") && !(owner.kind === "object" && owner.isMap);
+      const builtIn = isOwn ? undefined : callBuiltInMethod(owner, key, call);
+      return builtIn ?? callAny(callees, call, isSuper ? scope.read("this") : [owner]);
+    }),
+  );
+}

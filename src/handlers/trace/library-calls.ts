@@ -1,0 +1,72 @@
+import { classify } from "../changes/classify.js";
+import { type Ts, ts } from "../typescript.js";
+import { type Call, callAny } from "./calls.js";
+import { member, writeMember } from "./members.js";
+import {
+  HOLE,
+  type Opaque,
+  ORIGINS,
+  opaqueMember,
+  promptResultsIn,
+  textsOf,
+  UNKNOWN,
+  union,
+  type Values,
+} from "./values.js";
+
+function functionsIn(args: Values[] = []): Values {
+  return args.flat().filter(({ kind }) => kind === "function");
+}
+
+/** Whether the caller waits for the call, directly or through a chain such as `.insert(row).select()`. */
+function isAwaited({ parent }: Ts.Node): boolean {
+  if (ts.isAwaitExpression(parent)) return true;
+  if (ts.isPropertyAccessExpression(parent)) return parent.name.text === "then" || parent.name.text === "catch";
+  const holder = ts.isReturnStatement(parent) ? ts.findAncestor(parent, ts.isFunctionLike) : parent;
+  return (ts.getCombinedModifierFlags(holder as Ts.Declaration) & ts.ModifierFlags.Async) !== 0;
+}
+
+/** Connects `emit` to what `on` registered. Says whether the call was one of those. */
+function useEmitter({ parent: emitter, name }: Opaque, call: Call): boolean {
+  if (!emitter || !/^(on|once|addListener|emit)$/.test(name)) return false;
+  const { tracer } = call.scope;
+  const [event = UNKNOWN, ...rest] = call.args;
+  const listeners = tracer.listeners.get(emitter) ?? tracer.object();
+  tracer.listeners.set(emitter, listeners);
+  for (const key of textsOf(event)) {
+    if (name === "emit") callAny(member([listeners], key), { ...call, args: rest });
+    else writeMember([listeners], key, functionsIn(rest), call.site);
+  }
+  return name === "emit";
+}
+
+/** A call that leaves the project. It is judged by what is known of the library, and its callbacks are run. */
+export function callLibrary(callee: Opaque, call: Call): Values {
+  const { args, site } = call;
+  const { run } = call.scope.tracer;
+  const called: Opaque = {
+    ...(callee.args ? opaqueMember(callee, "") : callee),
+    args,
+    tagged: ts.isTaggedTemplateExpression(site),
+    lasting: run.isStartUp,
+  };
+  if (callee.origin === ORIGINS.context) {
+    if (callee.name === "ask" || callee.name === "request") run.record(site);
+    if (callee.name === "attach") run.attached.push(...args);
+  }
+  if (!run.isStartUp) for (const change of classify(called, isAwaited(site))) run.record(site, change);
+  if (useEmitter(callee, call)) return UNKNOWN;
+
+  // A callback's parameter, such as a transaction, belongs to the same library.
+  const parameter = [opaqueMember(called, HOLE)];
+  const callbacks = functionsIn(args);
+  const results =
+    callbacks.length > 0 ? [callAny(callbacks, { ...call, args: [parameter, parameter, parameter] })] : [];
+  // What `db.transaction(save)` or `memoize(load)` returns runs the function that it wraps.
+  const wrapper = /^(immediate|deferred|exclusive)$/.test(callee.name) ? callee.parent : callee;
+  const wrapped = functionsIn(wrapper?.args);
+  if (wrapped.length > 0) results.push(callAny(wrapped, call));
+  // A tag such as `dedent` gives back its text.
+  if (called.tagged) results.push(promptResultsIn(args.flat()));
+  return union([called], ...results);
+}

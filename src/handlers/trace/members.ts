@@ -1,0 +1,110 @@
+// Reading and writing what objects and lists hold.
+import { type Ts, ts } from "../typescript.js";
+import { invoke } from "./calls.js";
+import {
+  HOLE,
+  MAX_VALUES,
+  type ObjectValue,
+  opaqueMember,
+  Slot,
+  UNDEFINED,
+  UNKNOWN,
+  union,
+  unsure,
+  type Value,
+  type Values,
+} from "./values.js";
+
+function ownMember(object: ObjectValue, key: string): Values {
+  const { members } = object;
+  // An unknown key may pick any member, as in a table of actions.
+  const slots = key === HOLE ? [...members.values()] : [members.get(key), members.get(HOLE)];
+  const found = slots.flatMap((slot) => (slot ? [slot.values] : []));
+  if (key === HOLE || !members.has(key)) found.push(object.rest.length > 0 ? member(object.rest, key) : UNDEFINED);
+  return object.lasting ? unsure(union(...found)) : union(...found);
+}
+
+function memberOf(value: Value, key: string): Values {
+  switch (value.kind) {
+    case "object":
+      return ownMember(value, key);
+    case "class":
+      return ownMember(value.statics, key);
+    case "namespace":
+      return value.exported(key) ?? UNKNOWN;
+    case "list":
+      if (!/^(\d+|\0)$/.test(key)) return UNKNOWN;
+      return unsure(value.items[Number(key)] ?? union(UNDEFINED, ...value.items));
+    case "opaque":
+      return key === "length" ? UNKNOWN : [opaqueMember(value, key)];
+    case "literal":
+      return typeof value.value === "string" ? UNKNOWN : [{ ...value, value: undefined }];
+    default:
+      return UNKNOWN;
+  }
+}
+
+/** A member, without running a getter. */
+export function member(values: Values, key: string): Values {
+  return union(...values.map((value) => memberOf(value, key)));
+}
+
+export function readMember(owner: Values, key: string, site: Ts.Node): Values {
+  const isGetter = (value: Value) => value.kind === "function" && ts.isGetAccessor(value.node);
+  const found = member(owner, key);
+  if (!found.some(isGetter)) return found;
+  return union(
+    ...found.map((value) => (value.kind === "function" && isGetter(value) ? invoke(value, [], site, owner) : [value])),
+  );
+}
+
+export function writeMember(owner: Values, key: string, values: Values, site: Ts.Node): void {
+  for (const value of owner) {
+    if (value.kind === "list" && value.items.length < MAX_VALUES) value.items.push(values);
+    const object = value.kind === "class" ? value.statics : value;
+    if (object.kind !== "object") continue;
+    // The assignment may not happen, so the member may still be absent.
+    const slot = object.members.get(key) ?? new Slot(UNDEFINED);
+    slot.assign(values, site);
+    object.members.set(key, slot);
+  }
+}
+
+/** Copies members, as `...` and `Object.assign` do. */
+export function spreadInto(target: ObjectValue, sources: Values): void {
+  const objects = sources.filter((source) => source.kind === "object");
+  for (const key of new Set(objects.flatMap((object) => [...object.members.keys()]))) {
+    const before = target.members.get(key)?.values ?? UNDEFINED;
+    const after = sources.map((from) =>
+      from.kind === "object" && from.members.has(key) ? ownMember(from, key) : before,
+    );
+    target.members.set(key, new Slot(union(...after)));
+  }
+  const others = sources.flatMap((source) => (source.kind === "object" ? source.rest : [source]));
+  target.rest = [
+    ...union(
+      target.rest,
+      others.filter(({ kind }) => kind === "opaque" || kind === "namespace"),
+    ),
+  ];
+}
+
+export function entriesOf(values: Values): Values[] {
+  return values.flatMap((value): Values[] => {
+    if (value.kind !== "object") return [[{ kind: "list", items: [UNKNOWN, member([value], HOLE)] }]];
+    return [...value.members.keys()].map((key) => [
+      { kind: "list", items: [[{ kind: "literal", value: key }], ownMember(value, key)] },
+    ]);
+  });
+}
+
+/** What iterating gives, item by item. There is always one, since other code may fill an empty list. */
+export function itemsOf(values: Values): Values[] {
+  const items = values.flatMap((value): Values[] => {
+    if (value.kind === "list") return value.items;
+    if (value.kind === "object" && value.isMap) return entriesOf([value]);
+    return value.kind === "opaque" ? [[opaqueMember(value, HOLE)]] : [];
+  });
+  if (items.length === 0) return [UNKNOWN];
+  return items.length > MAX_VALUES ? [union(...items, UNKNOWN)] : items;
+}

@@ -1,0 +1,140 @@
+import { normalize, sep } from "node:path";
+import { GENERATED_CLIENTS } from "../changes/libraries.js";
+import { hasModifier, type Sources } from "../sources.js";
+import { type Ts, ts } from "../typescript.js";
+import { namesIn } from "./bindings.js";
+import { member } from "./members.js";
+import { Scope } from "./scope.js";
+import { executeAll } from "./statements.js";
+import { Run, Tracer } from "./tracer.js";
+import { ORIGINS, opaque, UNKNOWN, type Values } from "./values.js";
+
+export interface Export {
+  node: Ts.Node;
+  values(): Values;
+}
+
+interface Module {
+  exports: Map<string, Export>;
+  /** Each `export * from`. */
+  stars: Ts.StringLiteral[];
+}
+
+const { DefaultKeyword, ExportKeyword } = ts.SyntaxKind;
+
+/** The project's modules. Each is run once, as start-up, when something first needs it. */
+export class Modules {
+  readonly tracer: Tracer = new Tracer((specifier, site) => this.#import(specifier, site));
+  readonly #sources: Sources;
+  readonly #generatedDir: string;
+  readonly #promptFiles: Set<string>;
+  readonly #loaded = new Map<string, Module>();
+  /** Lookups in progress, since re-exports may form a circle. */
+  readonly #pending = new Set<unknown>();
+
+  constructor(sources: Sources, generatedDir: string, promptFiles: string[]) {
+    this.#sources = sources;
+    this.#generatedDir = generatedDir + sep;
+    this.#promptFiles = new Set(promptFiles);
+  }
+
+  exportOf(file: string, name: string): Export | undefined {
+    const module = this.#load(file);
+    const own = module.exports.get(name);
+    if (own || name === "default") return own;
+    for (const node of module.stars) {
+      const values = this.#once(node, () => {
+        const [from] = this.#import(node.text, node);
+        return from?.kind === "namespace" ? from.exported(name) : undefined;
+      });
+      if (values) return { node, values: () => values };
+    }
+    // Only a library itself knows what it exports.
+    const library = module.stars.find((node) => this.#import(node.text, node)[0]?.kind === "opaque");
+    return library && { node: library, values: () => member(this.#import(library.text, library), name) };
+  }
+
+  #once<T>(key: unknown, lookUp: () => T): T | undefined {
+    if (this.#pending.has(key)) return undefined;
+    this.#pending.add(key);
+    const found = lookUp();
+    this.#pending.delete(key);
+    return found;
+  }
+
+  #import(specifier: string, site: Ts.Node): Values {
+    const file = this.#sources.resolve(specifier, normalize(site.getSourceFile().fileName));
+    if (file === undefined) return [opaque(specifier.replace(/^node:/, ""))];
+    if (file.startsWith(this.#generatedDir)) return [opaque(ORIGINS.data)];
+    return [{ kind: "namespace", exported: (name) => this.exportOf(file, name)?.values() }];
+  }
+
+  #importName(specifier: Ts.Expression, name: string | undefined): () => Values {
+    const generator = name === undefined ? undefined : GENERATED_CLIENTS.get(name);
+    const lookUp = (): Values => {
+      const from = generator
+        ? [opaque(generator)]
+        : this.#import((specifier as Ts.StringLiteral).text ?? "", specifier);
+      return name === undefined ? from : member(from, name);
+    };
+    return () => this.#once(lookUp, lookUp) ?? UNKNOWN;
+  }
+
+  #declareImports({ importClause, moduleSpecifier }: Ts.ImportDeclaration, scope: Scope): void {
+    const declare = (local: Ts.Identifier, name?: string) =>
+      scope.declareLazily(local.text, this.#importName(moduleSpecifier, name));
+    const bindings = importClause?.namedBindings;
+    if (importClause?.name) declare(importClause.name, "default");
+    if (bindings && ts.isNamespaceImport(bindings)) declare(bindings.name);
+    else for (const { name, propertyName } of bindings?.elements ?? []) declare(name, (propertyName ?? name).text);
+  }
+
+  #declareExports(node: Ts.Statement, scope: Scope, { exports, stars }: Module): void {
+    const local = (name: string) => () => scope.read(name) ?? UNKNOWN;
+    if (ts.isExportAssignment(node)) exports.set("default", { node, values: local("default") });
+    else if (ts.isExportDeclaration(node) && !node.isTypeOnly) {
+      const { exportClause, moduleSpecifier: from } = node;
+      if (!exportClause) {
+        if (from && ts.isStringLiteral(from)) stars.push(from);
+      } else if (ts.isNamespaceExport(exportClause)) {
+        if (from) exports.set(exportClause.name.text, { node, values: this.#importName(from, undefined) });
+      } else {
+        for (const element of exportClause.elements.filter(({ isTypeOnly }) => !isTypeOnly)) {
+          const { text } = element.propertyName ?? element.name;
+          exports.set(element.name.text, { node: element, values: from ? this.#importName(from, text) : local(text) });
+        }
+      }
+    } else if (!hasModifier(node, ExportKeyword)) return;
+    else if (ts.isVariableStatement(node)) {
+      for (const name of node.declarationList.declarations.flatMap((declaration) => namesIn(declaration.name))) {
+        exports.set(name.text, { node: name, values: local(name.text) });
+      }
+    } else if (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node) || ts.isEnumDeclaration(node)) {
+      const name = node.name?.text ?? "default";
+      exports.set(hasModifier(node, DefaultKeyword) ? "default" : name, {
+        node: node.name ?? node,
+        values: local(name),
+      });
+    }
+  }
+
+  #load(file: string): Module {
+    const known = this.#loaded.get(file);
+    if (known) return known;
+    const module: Module = { exports: new Map(), stars: [] };
+    this.#loaded.set(file, module);
+    const statements = this.#sources.parse(file)?.statements ?? [];
+    const scope = new Scope(this.tracer);
+    for (const statement of statements) {
+      if (ts.isImportDeclaration(statement)) this.#declareImports(statement, scope);
+      else this.#declareExports(statement, scope, module);
+    }
+    this.tracer.during(new Run(true), () => executeAll(statements, scope));
+    if (this.#promptFiles.has(file)) {
+      for (const handler of module.exports.get("default")?.values() ?? []) {
+        if (!UNKNOWN.includes(handler)) this.tracer.promptHandlers.set(handler, file);
+      }
+    }
+    return module;
+  }
+}

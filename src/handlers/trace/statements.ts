@@ -1,0 +1,100 @@
+import { type Ts, ts } from "../typescript.js";
+import { bind, keyOf } from "./bindings.js";
+import { evaluate } from "./expressions.js";
+import { entriesOf, itemsOf, member } from "./members.js";
+import { truthOf } from "./operators.js";
+import type { Scope } from "./scope.js";
+import { certain, Slot, UNDEFINED, UNKNOWN, type Values } from "./values.js";
+
+/** Runs statements in a scope of their own or a function's. Says whether control certainly leaves them early. */
+export function executeAll(statements: readonly Ts.Statement[], scope: Scope): boolean {
+  for (const node of statements) {
+    if (ts.isFunctionDeclaration(node) && node.body) scope.declare(node.name?.text ?? "default", evaluate(node, scope));
+  }
+  return statements.some((statement) => execute(statement, scope));
+}
+
+function declare(list: Ts.VariableDeclarationList, scope: Scope, item?: Values): void {
+  const mutable = (list.flags & ts.NodeFlags.Const) === 0;
+  for (const { name, initializer } of list.declarations) {
+    bind(name, item ?? (initializer ? evaluate(initializer, scope) : UNDEFINED), scope, mutable);
+  }
+}
+
+function executeIf(node: Ts.IfStatement, scope: Scope): boolean {
+  const truth = truthOf(evaluate(node.expression, scope));
+  const thenLeaves = truth === false || execute(node.thenStatement, scope);
+  const elseLeaves = truth === true || (node.elseStatement !== undefined && execute(node.elseStatement, scope));
+  return thenLeaves && elseLeaves;
+}
+
+function executeSwitch(node: Ts.SwitchStatement, scope: Scope): void {
+  const { clauses } = node.caseBlock;
+  const known = certain(evaluate(node.expression, scope));
+  const labels = clauses.map((clause) =>
+    ts.isCaseClause(clause) ? certain(evaluate(clause.expression, scope)) : null,
+  );
+  const inner = scope.child();
+  if (!known || labels.includes(undefined)) {
+    for (const clause of clauses) executeAll(clause.statements, inner);
+    return;
+  }
+  const match = labels.findIndex((label) => label && label.value === known.value);
+  const start = match >= 0 ? match : labels.indexOf(null);
+  if (start >= 0) clauses.slice(start).some((clause) => executeAll(clause.statements, inner));
+}
+
+function executeLoop(node: Ts.ForOfStatement | Ts.ForInStatement, scope: Scope): void {
+  const source = evaluate(node.expression, scope);
+  const items = ts.isForOfStatement(node) ? itemsOf(source) : entriesOf(source).map((entry) => member(entry, "0"));
+  for (const item of items.length > 0 ? items : [UNKNOWN]) {
+    if (!scope.tracer.run.mayVisit(node)) return;
+    const inner = scope.child();
+    if (ts.isVariableDeclarationList(node.initializer)) declare(node.initializer, inner, item);
+    execute(node.statement, inner);
+  }
+}
+
+function executeTry(node: Ts.TryStatement, scope: Scope): boolean {
+  let leaves = execute(node.tryBlock, scope);
+  if (node.catchClause) {
+    const inner = scope.child();
+    if (node.catchClause.variableDeclaration) bind(node.catchClause.variableDeclaration.name, UNKNOWN, inner);
+    leaves = execute(node.catchClause.block, inner) && leaves;
+  }
+  return (node.finallyBlock !== undefined && execute(node.finallyBlock, scope)) || leaves;
+}
+
+function declareEnum(node: Ts.EnumDeclaration, scope: Scope): void {
+  const object = { ...scope.tracer.object(), lasting: false };
+  for (const { name, initializer } of node.members) {
+    object.members.set(keyOf(name, scope), new Slot(initializer ? evaluate(initializer, scope) : UNKNOWN));
+  }
+  scope.declare(node.name.text, [object]);
+}
+
+function execute(node: Ts.Node, scope: Scope): boolean {
+  if (ts.isBlock(node)) return executeAll(node.statements, scope.child());
+  if (ts.isIfStatement(node)) return executeIf(node, scope);
+  if (ts.isTryStatement(node)) return executeTry(node, scope);
+  if (ts.isBreakOrContinueStatement(node)) return true;
+  if (ts.isReturnStatement(node) || ts.isThrowStatement(node)) {
+    const values = node.expression ? evaluate(node.expression, scope) : UNDEFINED;
+    if (ts.isReturnStatement(node)) scope.returns.push(values);
+    return true;
+  }
+  if (ts.isExpressionStatement(node)) evaluate(node.expression, scope);
+  else if (ts.isVariableStatement(node)) declare(node.declarationList, scope);
+  else if (ts.isVariableDeclarationList(node)) declare(node, scope);
+  else if (ts.isExportAssignment(node)) scope.declare("default", evaluate(node.expression, scope));
+  else if (ts.isClassDeclaration(node)) scope.declare(node.name?.text ?? "default", evaluate(node, scope));
+  else if (ts.isEnumDeclaration(node)) declareEnum(node, scope);
+  else if (ts.isSwitchStatement(node)) executeSwitch(node, scope);
+  else if (ts.isForOfStatement(node) || ts.isForInStatement(node)) executeLoop(node, scope);
+  else if (ts.isLabeledStatement(node)) execute(node.statement, scope);
+  else if (ts.isIterationStatement(node, false)) {
+    const inner = scope.child();
+    ts.forEachChild(node, (child) => void execute(child, inner));
+  } else if (ts.isExpression(node)) evaluate(node, scope);
+  return false;
+}

@@ -1,0 +1,66 @@
+import type { Change } from "../facts.js";
+import type { Ts } from "../typescript.js";
+import { type Closure, type ObjectValue, ORIGINS, opaque, Slot, type Value, type Values } from "./values.js";
+
+/** A change to the world or, without `change`, a question to the user. */
+export interface TraceEvent {
+  change?: Change;
+  /** The calls that lead to it, from the handler down. */
+  sites: Ts.Node[];
+}
+
+/** One handler's call, or a piece of start-up. */
+export class Run {
+  readonly events: TraceEvent[] = [];
+  readonly sites: Ts.Node[] = [];
+  /** The functions in progress. */
+  readonly frames: { closure: Closure; callbacks: Ts.Node[] }[] = [];
+  /** What `ctx.attach` added to the result. */
+  readonly attached: Values[] = [];
+  readonly isStartUp: boolean;
+  readonly #visited = new Set<Ts.Node>();
+  #budget = 2000;
+
+  constructor(isStartUp: boolean) {
+    this.isStartUp = isStartUp;
+  }
+
+  /** Paths through code can grow exponentially. Once the budget is spent, each piece is still visited, but once. */
+  mayVisit(node: Ts.Node): boolean {
+    const isNew = !this.#visited.has(node);
+    this.#visited.add(node);
+    return this.#budget-- > 0 || isNew;
+  }
+
+  record(site: Ts.Node, change?: Change): void {
+    if (!this.isStartUp) this.events.push({ change, sites: [...this.sites, site] });
+  }
+}
+
+/** What all runs over one project share. */
+export class Tracer {
+  run: Run = new Run(true);
+  /** Each prompt's handler, with its file. */
+  readonly promptHandlers = new Map<Value, string>();
+  /** What `on` registered with each emitter. */
+  readonly listeners = new WeakMap<Value, ObjectValue>();
+  readonly globals: ObjectValue = this.object({}, [opaque(ORIGINS.global)]);
+  readonly importModule: (specifier: string, site: Ts.Node) => Values;
+
+  constructor(importModule: Tracer["importModule"]) {
+    this.importModule = importModule;
+  }
+
+  during<T>(run: Run, work: () => T): T {
+    const outer = this.run;
+    this.run = run;
+    const result = work();
+    this.run = outer;
+    return result;
+  }
+
+  object(members: Record<string, Values> = {}, rest: Value[] = []): ObjectValue {
+    const slots = new Map(Object.entries(members).map(([name, values]) => [name, new Slot(values)]));
+    return { kind: "object", members: slots, rest, lasting: this.run.isStartUp };
+  }
+}

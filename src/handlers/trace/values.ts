@@ -1,0 +1,169 @@
+// The tracer runs a handler on descriptions of values. An expression has a list of them: all that it may be.
+import type { Ts } from "../typescript.js";
+import type { Scope } from "./scope.js";
+
+export type Value = Literal | Closure | ClassValue | ObjectValue | List | Namespace | Opaque;
+export type Values = readonly Value[];
+
+export interface Literal {
+  kind: "literal";
+  /** Text has a `HOLE` for each part that is only known at run time. */
+  value: string | number | boolean | null | undefined;
+  /** Other code may have changed it since, so it settles no condition. */
+  unsure?: boolean;
+}
+
+export interface Closure {
+  kind: "function";
+  node: Ts.FunctionLikeDeclaration;
+  scope: Scope;
+  /** What `bind` fixed. */
+  bound?: { self: Values; args: Values[] };
+}
+
+export interface ClassValue {
+  kind: "class";
+  node: Ts.ClassLikeDeclaration;
+  scope: Scope;
+  parent: Values;
+  statics: ObjectValue;
+}
+
+export interface ObjectValue {
+  kind: "object";
+  /** What was stored under an unknown key is under `HOLE`. */
+  members: Map<string, Slot>;
+  /** Where its other members come from: what it spreads or extends. */
+  rest: Value[];
+  /** Made at start-up, so it outlives a call. */
+  lasting: boolean;
+  isMap?: boolean;
+}
+
+/** An array or a set. */
+export interface List {
+  kind: "list";
+  items: Values[];
+}
+
+export interface Namespace {
+  kind: "namespace";
+  exported(name: string): Values | undefined;
+}
+
+/** A value from outside the project, known only by the way to it: `pg` → `Pool(…)` → `query`. */
+export interface Opaque {
+  kind: "opaque";
+  /** An import specifier, or one of `ORIGINS`. */
+  origin: string;
+  parent?: Opaque;
+  name: string;
+  /** Present once it has been called. */
+  args?: Values[];
+  /** Called as a template's tag. */
+  tagged?: boolean;
+  lasting?: boolean;
+  /** For what a prompt's handler returned: that handler's file, and the calls that led to it. */
+  prompt?: { file: string; sites: Ts.Node[] };
+}
+
+export const ORIGINS = { global: "(global)", context: "(context)", data: "(data)", unknown: "(unknown)" } as const;
+
+export const HOLE = "\0";
+
+/** Keeps hostile or merely repetitive code from growing lists without end. */
+export const MAX_VALUES = 64;
+
+export function opaque(origin: string, name = ""): Opaque {
+  return { kind: "opaque", origin, name };
+}
+
+export function opaqueMember(parent: Opaque, name: string): Opaque {
+  return { kind: "opaque", origin: parent.origin, parent, name, prompt: parent.prompt };
+}
+
+export function literal(value: Literal["value"]): Values {
+  return [{ kind: "literal", value }];
+}
+
+export const UNKNOWN: Values = [opaque(ORIGINS.unknown)];
+export const UNDEFINED: Values = literal(undefined);
+
+export function list(items: Values[]): Values {
+  return [{ kind: "list", items }];
+}
+
+export function union(...groups: Values[]): Values {
+  return groups.length === 1 && groups[0] ? groups[0] : [...new Set(groups.flat())].slice(0, MAX_VALUES);
+}
+
+/** A variable or a property. It holds the latest values from each place that assigns to it. */
+export class Slot {
+  readonly #bySite: Map<Ts.Node | undefined, Values>;
+
+  constructor(initial: Values) {
+    this.#bySite = new Map([[undefined, initial]]);
+  }
+
+  get values(): Values {
+    return union(...this.#bySite.values());
+  }
+
+  assign(values: Values, site: Ts.Node): void {
+    this.#bySite.set(site, values);
+  }
+}
+
+export function unsure(values: Values): Values {
+  return values.map((value) => (value.kind === "literal" && !value.unsure ? { ...value, unsure: true } : value));
+}
+
+/** The one literal that these are, if that is certain. */
+export function certain(values: Values): Literal | undefined {
+  const [first] = values;
+  if (first?.kind !== "literal" || (typeof first.value === "string" && first.value.includes(HOLE))) return undefined;
+  return values.every((value) => value.kind === "literal" && !value.unsure && value.value === first.value)
+    ? first
+    : undefined;
+}
+
+export function isNullish(value: Value): boolean {
+  return value.kind === "literal" && (value.value === undefined || value.value === null);
+}
+
+export function textsOf(values: Values): string[] {
+  const texts = values.map((value) => (value.kind === "literal" ? String(value.value ?? "") : HOLE));
+  return texts.length > 0 ? [...new Set(texts)] : [HOLE];
+}
+
+const MAX_TEXT_LENGTH = 20_000;
+
+/** Joins parts into text. What came from a prompt stays beside the text, so that it can be traced further. */
+export function concatenate(parts: Values[]): Values {
+  let texts = [""];
+  for (const part of parts) {
+    const endings = textsOf(part);
+    texts = texts.flatMap((text) => endings.map((ending) => text + ending)).slice(0, MAX_VALUES);
+  }
+  const isCertain = parts.every(certain);
+  return [
+    ...texts.map((text): Value => ({ kind: "literal", value: text.slice(0, MAX_TEXT_LENGTH), unsure: !isCertain })),
+    ...promptResultsIn(parts.flat()),
+  ];
+}
+
+/** The values with all that their objects and lists hold, at any depth. */
+export function deepValues(values: Values): Value[] {
+  const found = new Set(values);
+  for (const value of found) {
+    if (value.kind === "list") for (const item of value.items.flat()) found.add(item);
+    if (value.kind !== "object") continue;
+    for (const slot of value.members.values()) for (const member of slot.values) found.add(member);
+    for (const other of value.rest) found.add(other);
+  }
+  return [...found];
+}
+
+export function promptResultsIn(values: Values): Opaque[] {
+  return deepValues(values).filter((value): value is Opaque => value.kind === "opaque" && value.prompt !== undefined);
+}
