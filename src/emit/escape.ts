@@ -83,3 +83,12 @@ export function markdownCode(text: string): string {
   const pad = longest > 0 ? " " : "";
   return fence + pad + text.replace(/\s+/g, " ") + pad + fence;
 }
+
+/** As `escapeMarkdown`. GitHub makes links and mentions of some words however they are escaped, so those become code. */
+export function markdownProse(text: string): string {
+  const pieces = text.trim().split(/(?<!\S)(\S*(?:@|:\/\/|www\.|#\d)\S*)/i);
+  return pieces
+    .map((piece, index) => (index % 2 === 1 ? markdownCode(piece) : escapeMarkdown(piece)))
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,107 @@
+import { estimateTokens } from "../lint/tokens.js";
+import { type Capability, capabilitiesOf, type ServerModel } from "../model/server.js";
+import { own } from "../runtime/json.js";
+import { capabilityFindings } from "./capabilities.js";
+import type { Bump, Change, Diff, Finding, Impact } from "./change.js";
+import { compatible, differs, rewordings, unjudged } from "./findings.js";
+import { pairCapabilities } from "./pairing.js";
+import { cacheFindings } from "./resources.js";
+import { compareSchemas } from "./schema/compare.js";
+import { scopeComparer } from "./scopes.js";
+import { judgeVersion } from "./version.js";
+
+export const IMPACTS: readonly Impact[] = ["breaking", "weakening", "unjudged", "compatible"];
+const BUMPS: readonly Bump[] = ["major", "minor", "patch"];
+
+/** Estimated tokens for all that a host may show a model before any call. */
+export function contextCost(model: ServerModel): number {
+  const listed = capabilitiesOf(model).filter((capability) => !(capability.kind === "prompt" && capability.dynamic));
+  return listed.reduce((sum, { listing }) => sum + estimateTokens(listing), estimateTokens(model.instructions ?? ""));
+}
+
+function envFindings(before: ServerModel, after: ServerModel): Finding[] {
+  // A variable that nothing reads does no harm, where an argument that nothing knows is refused.
+  return compareSchemas(before.env, after.env, { name: "env", flow: "text", secrets: true }).map((finding) =>
+    finding.message === "was removed" ? { ...finding, impact: "compatible" } : finding,
+  );
+}
+
+function serverFindings(before: ServerModel, after: ServerModel, manifests: boolean): Finding[] {
+  // A saved listing may leave out what the server says about itself.
+  const isNamed = before.info.name !== "" && after.info.name !== "";
+  const findings = [
+    ...(isNamed
+      ? rewordings(before.info, after.info, ["name", "title", "description", "websiteUrl", "icons", "_meta"])
+      : []),
+    ...(isNamed || (before.instructions && after.instructions) ? rewordings(before, after, ["instructions"]) : []),
+  ];
+  if (!manifests) return findings;
+  for (const [name, api] of Object.entries(after.apis)) {
+    const old = own(before.apis, name);
+    if (old && differs({ ...old, place: null }, { ...api, place: null })) {
+      findings.push(unjudged("changed where its requests go, or what they carry", { path: `apis.${name}` }));
+    }
+  }
+  for (const [name, { implies }] of Object.entries(after.scopes ?? {})) {
+    if (implies.length > 0 && !own(before.scopes, name)) {
+      findings.push(compatible(`was added, and implies ${implies.join(", ")}`, { path: `scopes.${name}`, adds: true }));
+    }
+  }
+  return [
+    ...findings,
+    ...envFindings(before, after),
+    ...cacheFindings(before.cache, after.cache),
+    ...rewordings(before, after, ["pageSize"]),
+  ];
+}
+
+function toChange(
+  { impact, path, message, adds, breaksHandlers }: Finding,
+  subject: Change["subject"],
+  hasHandlers: boolean,
+): Change {
+  const least = adds && impact === "compatible" ? "minor" : "patch";
+  const bump = impact === "breaking" || impact === "weakening" ? "major" : least;
+  return {
+    impact,
+    subject,
+    ...(path && { path }),
+    message,
+    breaksHandlers: hasHandlers && breaksHandlers === true,
+    bump,
+  };
+}
+
+/** What going from one version of a server to another breaks, weakens or adds. Each is a manifest or a listing. */
+export function diff(before: ServerModel, after: ServerModel): Diff {
+  const manifests = before.project !== undefined && after.project !== undefined;
+  const { kept, added, removed } = pairCapabilities(before, after);
+  const scopeFindings = scopeComparer(before, after);
+  const changesOf = ({ kind, name }: Capability, findings: Finding[], hasHandlers = false): Change[] =>
+    findings.map((finding) => toChange(finding, { kind, name }, hasHandlers));
+  const server = { kind: "server", name: after.info.name } as const;
+  const all = [
+    ...serverFindings(before, after, manifests).map((finding) => toChange(finding, server, manifests)),
+    ...removed.flatMap(([old, finding]) => changesOf(old, [finding])),
+    ...added.flatMap((capability) => changesOf(capability, [compatible("was added", { adds: true })])),
+    ...kept.flatMap(([old, next]) => {
+      const findings = [
+        ...capabilityFindings(old, next, manifests),
+        ...(manifests ? scopeFindings(old.scopes, next.scopes) : []),
+      ];
+      return changesOf(next, findings, old.handler !== undefined && next.handler !== undefined);
+    }),
+  ];
+  const bump = BUMPS.find((level) => all.some((change) => change.bump === level)) ?? "none";
+  return {
+    changes: IMPACTS.flatMap((impact) => all.filter((change) => change.impact === impact)),
+    bump,
+    version: judgeVersion(before.info.version, after.info.version, bump),
+    contextCost: { before: contextCost(before), after: contextCost(after) },
+    notes: manifests
+      ? []
+      : [
+          "A listing does not show scopes, confirmations, limits, secrets or the environment, so those were not compared.",
+        ],
+  };
+}

@@ -1,0 +1,73 @@
+// What the keywords for strings and numbers make of one value, as the generated validators judge it.
+import { fullFormats } from "ajv-formats/dist/formats.js";
+import { typesOf } from "../../model/schema.js";
+import { own } from "../../runtime/json.js";
+import { numbersAt, sizeOf, stringsAt } from "./bounds.js";
+import type { Shape } from "./shapes.js";
+
+type Check = RegExp | ((value: never) => boolean);
+const FORMATS = fullFormats as unknown as Record<string, true | Check | { type?: string; validate: Check }>;
+const UNCHECKED_FORMATS: ReadonlySet<string> = new Set(["password", "binary", "float", "double"]);
+
+const patterns = new Map<string, RegExp | undefined>();
+
+/** Nothing for a pattern that does not compile. */
+export function compilePattern(pattern: string): RegExp | undefined {
+  if (!patterns.has(pattern)) {
+    try {
+      patterns.set(pattern, new RegExp(pattern, "u"));
+    } catch {
+      patterns.set(pattern, undefined);
+    }
+  }
+  return patterns.get(pattern);
+}
+
+export function isKnownFormat(format: string): boolean {
+  return Object.hasOwn(FORMATS, format);
+}
+
+/** The formats that may rule out a value of the shape's type. */
+export function formatsOf(shape: Shape): string[] {
+  const isForNumbers = (format: string): boolean => format === "int32" || format === "int64";
+  return stringsAt(shape, "format").filter(
+    (format) =>
+      !UNCHECKED_FORMATS.has(format) && (!isKnownFormat(format) || isForNumbers(format) === (shape.type === "number")),
+  );
+}
+
+function hasFormat(value: string | number, format: string): boolean {
+  const known = own(FORMATS, format) ?? true;
+  if (known === true) return true;
+  const check = "validate" in known ? known.validate : known;
+  return check instanceof RegExp ? check.test(String(value)) : check(value as never);
+}
+
+export function hasIntegerType({ parts }: Shape): boolean {
+  return parts.some((part) => typesOf(part).includes("integer") && !typesOf(part).includes("number"));
+}
+
+function fitsString(value: string, shape: Shape): boolean {
+  const { min, max } = sizeOf(shape, "Length");
+  const { length } = [...value];
+  const matches = (pattern: string): boolean => compilePattern(pattern)?.test(value) ?? true;
+  return length >= min && length <= max && stringsAt(shape, "pattern").every(matches);
+}
+
+function fitsNumber(value: number, shape: Shape): boolean {
+  return (
+    (Number.isInteger(value) || !hasIntegerType(shape)) &&
+    numbersAt(shape, "minimum").every((bound) => value >= bound) &&
+    numbersAt(shape, "maximum").every((bound) => value <= bound) &&
+    numbersAt(shape, "exclusiveMinimum").every((bound) => value > bound) &&
+    numbersAt(shape, "exclusiveMaximum").every((bound) => value < bound) &&
+    numbersAt(shape, "multipleOf").every((step) => Number.isInteger(value / step))
+  );
+}
+
+/** Leaves the shape's `values` aside, and is true of any value that is neither a string nor a number. */
+export function fitsScalar(value: unknown, shape: Shape): boolean {
+  if (typeof value !== "string" && typeof value !== "number") return true;
+  const fitsKeywords = typeof value === "string" ? fitsString(value, shape) : fitsNumber(value, shape);
+  return fitsKeywords && formatsOf(shape).every((format) => hasFormat(value, format));
+}
