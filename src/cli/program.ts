@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { PACKAGE } from "../package.js";
+import { addBuildCommand } from "./build.js";
 import { addDiffCommand } from "./diff.js";
 import { addLintCommand } from "./lint.js";
 
 /** Each command's file declares its options, and imports what does the work only once it runs. */
-const COMMANDS: ((program: Command) => void)[] = [addLintCommand, addDiffCommand];
+const COMMANDS: ((program: Command) => void)[] = [addLintCommand, addBuildCommand, addDiffCommand];
 
 export function createProgram(): Command {
   const program = new Command("mcpgen")

@@ -41,7 +41,7 @@ export function literal(value: unknown, indent = "", taken = 0): string {
     for (const [name, item] of Object.entries(value)) {
       if (item === undefined) continue;
       const key = `${propertyKey(name)}: `;
-      parts.push(key + literal(item, inner, key.length));
+      parts.push(item instanceof Code && item.text === name ? name : key + literal(item, inner, key.length));
     }
   }
   const [open, close, pad] = Array.isArray(value) ? ["[", "]", ""] : ["{", "}", " "];

@@ -2,16 +2,20 @@
 // reordering a manifest can never rebind a handler. Two names that come out the same are a lint error.
 import type { CapabilityKind } from "../diagnostics/diagnostic.js";
 
-/** What `generated/index.ts` exports of its own, which no named type may hide. */
-const GENERATED_EXPORTS: ReadonlySet<string> = new Set([
+/** What generated code exports or uses of its own, which no named type may hide. */
+export const GENERATED_NAMES: ReadonlySet<string> = new Set([
   "App",
+  "Awaited",
   "CallHook",
   "Context",
   "Env",
   "NotImplementedError",
+  "Prompts",
   "PublicError",
   "Resources",
+  "ReturnType",
   "SetupContext",
+  "Tools",
 ]);
 
 const ROLES = { tool: "Tool", resource: "Resource", resourceTemplate: "Resource", prompt: "Prompt" } as const;
@@ -24,7 +28,7 @@ export function pascalCase(name: string): string {
 
 export function typeIdentifier(name: string): string {
   const identifier = pascalCase(name);
-  return GENERATED_EXPORTS.has(identifier) ? `${identifier}Type` : identifier;
+  return GENERATED_NAMES.has(identifier) ? `${identifier}Type` : identifier;
 }
 
 /** The alias that types a handler, such as `QueryOrderStatusTool`. Its extras add `Complete` and `List`. */

@@ -55,6 +55,8 @@ export interface Tool extends CapabilityBase {
   kind: "tool";
   listing: ListedTool;
   effect?: Effect;
+  /** Its output is plain JSON Schema, so values are not copied field by field. */
+  hasRawOutput?: boolean;
   /** Present where the server asks, whether by the effect's default or by `confirm`. */
   confirm?: Confirmation;
   timeoutMs?: number;

@@ -44,6 +44,7 @@ export function buildTool(
       },
     ),
     effect: tool.effect,
+    hasRawOutput: tool.outputSchema !== undefined,
     confirm: confirmation(entry, context),
     timeoutMs: timeoutMs(entry, context),
     rateLimit: typeof tool.rateLimit === "string" ? rateLimitOf(tool.rateLimit) : tool.rateLimit,

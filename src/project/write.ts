@@ -11,9 +11,11 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /**
  * Makes all the changes or none. New content is first written beside its place, so that the slow part, which a full
  * disk or a kill may cut short, touches no real file. Removals go first, which lets a rename change only case.
+ * Gives a function that takes the changes back.
  */
-export function commitChanges(changes: Changes): void {
+export function commitChanges(changes: Changes): () => void {
   const undo: (() => void)[] = [];
+  const rollBack = (): void => undo.toReversed().forEach(attempt);
   const folders = new Set<string>();
   // With a listener, a signal waits for this synchronous work instead of ending the process halfway.
   const hold = (): void => {};
@@ -39,8 +41,9 @@ export function commitChanges(changes: Changes): void {
       undo.push(restorer(file));
       renameSync(file + STAGED, file);
     }
+    return rollBack;
   } catch (error) {
-    for (const step of undo.reverse()) attempt(step);
+    rollBack();
     throw new UsageError(`Nothing was changed, because a file could not be written: ${(error as Error).message}`);
   } finally {
     for (const signal of SIGNALS) process.off(signal, hold);

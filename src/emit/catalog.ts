@@ -1,0 +1,162 @@
+// generated/catalog.ts: what the server lists, each capability's guards, and the handler and validators that serve it.
+import { handlerTypeName, pascalCase } from "../model/names.js";
+import { type JsonSchema, secretFieldsOf } from "../model/schema.js";
+import {
+  type Capability,
+  capabilitiesOf,
+  type ManifestModel,
+  type Prompt,
+  type Resource,
+  type ResourceTemplate,
+  type Tool,
+} from "../model/server.js";
+import { importPath } from "../project/paths.js";
+import { Code, literal, stringLiteral } from "./escape.js";
+import { render } from "./render.js";
+import type { Validators } from "./validators.js";
+
+function ifAny<Item>(list: Item[]): Item[] | undefined {
+  return list.length > 0 ? list : undefined;
+}
+
+/** A variable's name, from a type's. The type's suffix keeps it clear of reserved words. */
+function variableFor(typeName: string): string {
+  return typeName.replace(/^[A-Z]/, (initial) => initial.toLowerCase());
+}
+
+export function emitCatalog(model: ManifestModel, validators: Validators): string {
+  const writer = new EntryWriter(model, validators);
+  const catalog = {
+    server: model.info,
+    instructions: model.instructions,
+    cache: model.cache,
+    pageSize: model.pageSize,
+    root: new Code("root"),
+    env: { schema: model.env, validate: validators.input("env", model.env), secrets: ifAny(secretFieldsOf(model.env)) },
+    scopes: scopeImplications(model),
+    setup: new Code("setup"),
+    tools: model.tools.map((tool) => writer.tool(tool)),
+    resources: model.resources.map((resource) => writer.resource(resource)),
+    resourceTemplates: model.resourceTemplates.map((template) => writer.resourceTemplate(template)),
+    prompts: model.prompts.filter(({ dynamic }) => !dynamic).map((prompt) => writer.prompt(prompt)),
+    promptFamilies: model.prompts.filter(({ dynamic }) => dynamic).map((family) => writer.promptFamily(family)),
+  };
+  return render("generated/catalog.ts", {
+    setupPath: stringLiteral(importPath(model.project.generatedDir, model.project.setupFile)),
+    imports: writer.imports,
+    apis: writer.apis.size > 0 && literal(Object.fromEntries(writer.apis)),
+    catalog: literal(catalog),
+  });
+}
+
+function scopeImplications(model: ManifestModel): Record<string, string[]> {
+  const used = capabilitiesOf(model).flatMap(({ scopes }) => scopes.map((scope) => [scope, []]));
+  const declared = Object.entries(model.scopes ?? {}).map(([scope, { implies }]) => [scope, implies]);
+  return Object.fromEntries([...used, ...declared]);
+}
+
+class EntryWriter {
+  readonly imports: string[] = [];
+  /** Those that a tool calls. */
+  readonly apis = new Map<string, object>();
+  readonly #model: ManifestModel;
+  readonly #validators: Validators;
+
+  constructor(model: ManifestModel, validators: Validators) {
+    this.#model = model;
+    this.#validators = validators;
+  }
+
+  tool(tool: Tool): object {
+    const { inputSchema, outputSchema } = tool.listing;
+    const name = this.#name(tool);
+    return {
+      listing: tool.listing,
+      effect: tool.effect,
+      ...this.#guards(tool, inputSchema),
+      confirm: tool.confirm,
+      timeoutMs: tool.timeoutMs,
+      rateLimit: tool.rateLimit,
+      links: ifAny(tool.links),
+      task: tool.task || undefined,
+      validateInput: this.#validators.input(`${name}Input`, inputSchema),
+      output: outputSchema && this.#validators.output(`${name}Output`, outputSchema, tool.hasRawOutput ?? false),
+      ...(tool.handler ? this.#handler(tool) : { handler: this.#upstream(tool) }),
+    };
+  }
+
+  resource(resource: Resource): object {
+    return { ...this.#readable(resource, {}), content: resource.content, ...this.#handler(resource) };
+  }
+
+  resourceTemplate(template: ResourceTemplate): object {
+    const params = this.#textFields(`${this.#name(template)}Params`, template.params);
+    return { ...this.#readable(template, template.params), params, ...this.#handler(template) };
+  }
+
+  prompt(prompt: Prompt): object {
+    return {
+      listing: prompt.listing,
+      ...this.#guards(prompt, prompt.arguments),
+      arguments: this.#textFields(`${this.#name(prompt)}Arguments`, prompt.arguments),
+      messages: prompt.messages,
+      ...this.#handler(prompt),
+    };
+  }
+
+  promptFamily(family: Prompt): object {
+    return { name: family.name, ...this.#guards(family, {}), ...this.#handler(family) };
+  }
+
+  #name({ kind, name }: Capability): string {
+    return variableFor(handlerTypeName(kind, name));
+  }
+
+  #readable(resource: Resource | ResourceTemplate, params: JsonSchema): object {
+    const { listing, cache, subscribe } = resource;
+    return { listing, ...this.#guards(resource, params), cache, subscribe: subscribe || undefined };
+  }
+
+  #guards(capability: Capability, input: JsonSchema): object {
+    const forms = Object.entries(capability.asks).map(([form, { message, schema }]) => [
+      form,
+      { message, ...this.#textFields(`${this.#name(capability)}${pascalCase(form)}Answer`, schema) },
+    ]);
+    return {
+      scopes: ifAny(capability.scopes),
+      secrets: ifAny(secretFieldsOf(input)),
+      asks: forms.length > 0 ? Object.fromEntries(forms) : undefined,
+    };
+  }
+
+  #textFields(name: string, schema: JsonSchema): object {
+    return { schema, validate: this.#validators.input(name, schema) };
+  }
+
+  /** `satisfies` shows drift even in a handler that dropped its own annotation. */
+  #handler({ handler }: Capability): Record<string, Code> {
+    if (!handler) return {};
+    const exports = handler.extras.map((extra) => ({ key: String(extra), type: handler.typeName + pascalCase(extra) }));
+    const named = exports.map(({ key, type }) => `${key} as ${variableFor(type)}`).join(", ");
+    const bindings = [handler.extrasOnly ? "" : variableFor(handler.typeName), named && `{ ${named} }`];
+    const path = stringLiteral(importPath(this.#model.project.generatedDir, handler.file));
+    this.imports.push(`import ${bindings.filter(Boolean).join(", ")} from ${path};`);
+    if (!handler.extrasOnly) exports.unshift({ key: "handler", type: handler.typeName });
+    return Object.fromEntries(
+      exports.map(({ key, type }) => [key, new Code(`${variableFor(type)} satisfies types.${type}`)]),
+    );
+  }
+
+  #upstream({ http, listing }: Tool): Code | undefined {
+    if (!http) return undefined;
+    const { api: name, ...binding } = http;
+    this.apis.set(name, {
+      ...this.#model.apis[name],
+      place: undefined,
+      secrets: ifAny(secretFieldsOf(this.#model.env)),
+    });
+    const api = /^[A-Za-z_]\w*$/.test(name) ? `apis.${name}` : `apis[${stringLiteral(name)}]`;
+    const options = listing.outputSchema ? ", { structured: true }" : "";
+    return new Code(`upstream(${api}, ${literal(binding, "      ", api.length + options.length + 22)}${options})`);
+  }
+}

@@ -1,0 +1,59 @@
+// One schema into the body of a function that returns its validator, by Ajv's standalone output.
+import { Ajv, type Options } from "ajv";
+import { _, Ajv2020 } from "ajv/dist/2020.js";
+import standalone from "ajv/dist/standalone/index.js";
+import { fullFormats } from "ajv-formats/dist/formats.js";
+import type { JsonSchema } from "../model/schema.js";
+
+const OPTIONS: Options = {
+  allErrors: true,
+  ownProperties: true,
+  // The runtime words its own messages, and lint has checked the schema.
+  messages: false,
+  validateSchema: false,
+  meta: false,
+  strict: false,
+  strictNumbers: true,
+  logger: false,
+  formats: fullFormats,
+  // Only the source is wanted, so `process` spares V8 from compiling it here.
+  code: { source: true, esm: true, optimize: false, formats: _`formats`, process: () => "return function () {}" },
+};
+
+const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+
+/** Matches strings too, so that no rewrite can reach into the manifest's text. */
+const REWRITES = new RegExp(
+  [
+    String.raw`require\("ajv/dist/runtime/(?<helper>\w+)"\)\.default`,
+    String.raw`vErrors\.concat\((?<more>[\w.]+)\)`,
+    String.raw`if\((?<data>data\d*)\.(?<inherited>${Object.getOwnPropertyNames(Object.prototype).join("|")}) === undefined\)(?=\{\k<data>\.\k<inherited> = )`,
+    String.raw`(?<sourceUrl>/\*# sourceURL=${STRING} \*/)`,
+    STRING,
+  ].join("|"),
+  "g",
+);
+
+function rewrite(code: string): string {
+  return code.replace(REWRITES, (match, ...rest) => {
+    const { helper, more, data, inherited, sourceUrl } = rest.at(-1);
+    if (helper) return `helpers.${helper}`;
+    // Concatenating for each faulty item of a long list takes quadratic time.
+    if (more) return `helpers.append(vErrors, ${more})`;
+    // A field called `constructor` gets its default like any other.
+    if (inherited) return `if(!Object.hasOwn(${data}, "${inherited}"))`;
+    // An `$id` could end this comment.
+    return sourceUrl ? "" : match;
+  });
+}
+
+export function compileValidator(schema: JsonSchema, useDefaults: boolean): string {
+  const { $schema, ...body } = schema;
+  // A fresh instance each time, so that the code for one schema never depends on the others.
+  const ajv = new (/draft-0[467]/.test(String($schema)) ? Ajv : Ajv2020)({ ...OPTIONS, useDefaults });
+  const module = standalone.default(ajv, ajv.compile(body));
+  const [opening, name] = /^"use strict";export const validate = (\w+);export default \w+;/.exec(
+    module,
+  ) as RegExpExecArray;
+  return `${rewrite(module.slice(opening.length))}return ${name};`;
+}

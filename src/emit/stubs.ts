@@ -1,0 +1,71 @@
+// The user's files, as they start out. Each is written once and never touched again.
+import { dirname, join } from "node:path";
+import { completedFields } from "../model/capability.js";
+import {
+  type Capability,
+  capabilitiesOf,
+  type HandlerFile,
+  type ManifestModel,
+  type Project,
+} from "../model/server.js";
+import { importPath, portablePath } from "../project/paths.js";
+import { propertyKey, stringLiteral } from "./escape.js";
+import { render } from "./render.js";
+
+/** Each file's text is worked out only if it turns out to be missing. */
+export function emitStubs(model: ManifestModel): Map<string, () => string> {
+  const stubs = new Map([[model.project.setupFile, () => render("stubs/setup.ts", {})]]);
+  for (const capability of capabilitiesOf(model)) {
+    const { handler } = capability;
+    if (handler && !stubs.has(handler.file)) stubs.set(handler.file, () => stub(capability, handler, model.project));
+  }
+  return stubs;
+}
+
+function signatureOf(capability: Capability): { parameter: string; guidance: string; completed: string[] } {
+  switch (capability.kind) {
+    case "tool": {
+      const result = capability.listing.outputSchema ? "the declared output" : "text or content blocks";
+      return {
+        parameter: "_input",
+        guidance: `Return ${result}. Throw a PublicError to tell the model what went wrong.`,
+        completed: [],
+      };
+    }
+    case "prompt": {
+      const guidance = `Return text or messages${capability.dynamic ? ", or undefined for a prompt that has gone" : ""}.`;
+      return {
+        parameter: capability.dynamic ? "_prompt" : "_args",
+        guidance,
+        completed: completedFields(capability.arguments),
+      };
+    }
+    default: {
+      const guidance = "Return text, bytes or a JSON value, or undefined if there is no such resource.";
+      return {
+        parameter: "_params",
+        guidance,
+        completed: capability.kind === "resource" ? [] : completedFields(capability.params),
+      };
+    }
+  }
+}
+
+function stub(
+  capability: Capability,
+  { file, typeName: alias, extras, extrasOnly }: HandlerFile,
+  project: Project,
+): string {
+  const { parameter, guidance, completed } = signatureOf(capability);
+  const typeName = !extrasOnly && alias;
+  const completeType = extras.includes("complete") && `${alias}Complete`;
+  const listType = extras.includes("list") && `${alias}List`;
+  const types = [typeName, completeType, listType].filter(Boolean).map((name) => `type ${name}`);
+  return render("stubs/handler.ts", {
+    imports: ["NotImplementedError", ...types].join(", "),
+    indexPath: stringLiteral(importPath(dirname(file), join(project.generatedDir, "index.ts"))),
+    path: stringLiteral(portablePath(project.root, file)),
+    completed: completed.map(propertyKey),
+    ...{ parameter, guidance, typeName, completeType, listType },
+  });
+}

@@ -1,0 +1,85 @@
+// load → lint → emit → write → bundle, for every command that builds.
+import { existsSync } from "node:fs";
+import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { emitGenerated } from "../emit/generate.js";
+import { emitStubs } from "../emit/stubs.js";
+import type { ValidatorCache } from "../emit/validators.js";
+import { lint } from "../lint/engine.js";
+import { loadManifest } from "../load.js";
+import type { ManifestModel } from "../model/server.js";
+import { readCache, writeCache } from "./cache.js";
+import { reconcile } from "./ownership.js";
+import { INLINED_PACKAGES, missingPackages, readProjectPackage } from "./packages.js";
+import { commitChanges } from "./write.js";
+
+export interface BuildOptions {
+  /** Also write dist/. The default is true. */
+  bundle?: boolean;
+  /** Write nothing, and only work out what would change. */
+  check?: boolean;
+  /** An npm spec for the scaffold's own mcpgen, in place of a tarball of this one. */
+  from?: string;
+}
+
+export interface BuildResult {
+  diagnostics: Diagnostic[];
+  /** Absent where errors stopped the build. Nothing is then changed. */
+  model?: ManifestModel;
+  /** The generated files that were written or removed or, with `check`, that would be. */
+  changed: string[];
+  /** The same for the user's own files: stubs and the scaffold. */
+  created: string[];
+  bundled: boolean;
+}
+
+export async function buildProject(path: string | undefined, options: BuildOptions = {}): Promise<BuildResult> {
+  const loaded = loadManifest(path);
+  const diagnostics = await lint(loaded);
+  const { model } = loaded;
+  const failed = (): BuildResult => ({ diagnostics, changed: [], created: [], bundled: false });
+  if (!model || hasErrors(diagnostics)) return failed();
+
+  const { project } = model;
+  const changes = reconcile(project.generatedDir, await generatedFiles(model), true);
+  const created = new Map<string, string | Uint8Array>();
+  for (const [file, stub] of emitStubs(model)) if (!existsSync(file)) created.set(file, stub());
+  const result = (bundled: boolean): BuildResult => ({
+    diagnostics,
+    model,
+    changed: [...changes.keys()],
+    created: [...created.keys()],
+    bundled,
+  });
+  if (options.check) return result(false);
+
+  const projectPackage = readProjectPackage(project.root);
+  if (!projectPackage) {
+    const { scaffold } = await import("./scaffold.js");
+    for (const [file, content] of await scaffold(model, options.from))
+      if (!existsSync(file)) created.set(file, content);
+  }
+  const undo = commitChanges(new Map([...changes, ...created]));
+  if (options.bundle === false || missingPackages(project.root, INLINED_PACKAGES).length > 0) return result(false);
+
+  try {
+    const { bundle, distDir } = await import("./bundle.js");
+    const bundled = await bundle(project, !projectPackage || projectPackage.type === "module");
+    diagnostics.push(...bundled.diagnostics);
+    if (bundled.diagnostics.length === 0) {
+      commitChanges(reconcile(distDir(project), bundled.files, false));
+      return result(true);
+    }
+  } catch (error) {
+    undo();
+    throw error;
+  }
+  undo();
+  return failed();
+}
+
+async function generatedFiles(model: ManifestModel): Promise<Map<string, string>> {
+  const before = readCache<ValidatorCache>(model.project.root, "validators") ?? {};
+  const { files, cache } = await emitGenerated(model, before);
+  if (Object.keys(cache).some((id) => !(id in before))) writeCache(model.project.root, "validators", cache);
+  return files;
+}

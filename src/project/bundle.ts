@@ -1,0 +1,102 @@
+import { isBuiltin } from "node:module";
+import { join, resolve } from "node:path";
+import type { BuildFailure, BuildOptions, Message, Plugin } from "esbuild";
+import { build } from "esbuild";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { emitRoot } from "../emit/generate.js";
+import { HEADER, withHeader } from "../emit/header.js";
+import type { Project } from "../model/server.js";
+import { INLINED_PACKAGES, OPTIONAL_PACKAGES } from "./packages.js";
+import { isInside } from "./paths.js";
+
+export interface Bundle {
+  /** By absolute path. Empty where there are diagnostics. */
+  files: Map<string, string>;
+  diagnostics: Diagnostic[];
+}
+
+const IN_PACKAGE = /[\\/]node_modules[\\/]/;
+
+export function distDir({ root }: Project): string {
+  return join(root, "dist");
+}
+
+/** Inlines the project's own files and the SDK. The user's packages stay external, so that native modules work. */
+function projectPlugin(project: Project): Plugin {
+  const isAmong = (names: readonly string[], path: string): boolean =>
+    names.some((name) => `${path}/`.startsWith(`${name}/`));
+  const isProjectFile = (file: string): boolean =>
+    isInside(file, project.root) && !IN_PACKAGE.test(file.slice(project.root.length));
+  return {
+    name: "mcpgen",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^[^./]/ }, async ({ path, importer, kind, resolveDir, pluginData }) => {
+        const isPackagesOwn = IN_PACKAGE.test(importer) && !isProjectFile(importer);
+        if (pluginData || kind === "entry-point" || isPackagesOwn || isBuiltin(path) || isAmong(INLINED_PACKAGES, path))
+          return;
+        if (isAmong(OPTIONAL_PACKAGES, path)) return { external: true };
+        // A tsconfig path or a package.json `imports` entry looks like a package, but is the project's own.
+        const resolved = await bundler.resolve(path, { importer, kind, resolveDir, pluginData: true });
+        return resolved.errors.length > 0 || isProjectFile(resolved.path) ? undefined : { external: true };
+      });
+      bundler.onLoad({ filter: /root\.ts$/ }, ({ path }) => {
+        if (!path.endsWith(join("generated", "root.ts"))) return;
+        return { contents: emitRoot(join(distDir(project), "server.js"), project.root), loader: "ts" };
+      });
+    },
+  };
+}
+
+function optionsFor(project: Project, isModule: boolean): BuildOptions & { write: false } {
+  return {
+    absWorkingDir: project.root,
+    entryPoints: ["server", "handler"].map((name) => ({ in: join(project.generatedDir, `${name}.ts`), out: name })),
+    outdir: distDir(project),
+    outExtension: { ".js": isModule ? ".js" : ".mjs" },
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    mainFields: ["module", "main"],
+    banner: { js: HEADER },
+    plugins: [projectPlugin(project)],
+    write: false,
+    logLevel: "silent",
+  };
+}
+
+/** `isModule`: package.json says `"type": "module"`. */
+export async function bundle(project: Project, isModule: boolean): Promise<Bundle> {
+  try {
+    const { outputFiles } = await build(optionsFor(project, isModule));
+    const files = new Map(outputFiles.map(({ path, text }) => [path, text]));
+    if (!isModule)
+      files.set(join(distDir(project), "server.js"), withHeader('#!/usr/bin/env node\nimport("./server.mjs");'));
+    return { files, diagnostics: [] };
+  } catch (error) {
+    const { errors } = error as Partial<BuildFailure>;
+    if (!errors) throw error;
+    return { files: new Map(), diagnostics: errors.map((message) => toDiagnostic(message, project)) };
+  }
+}
+
+function toDiagnostic({ text, location }: Message, { root }: Project): Diagnostic {
+  const { file = ".", line = 1, column = 0, length = 0, lineText = "" } = location ?? {};
+  return {
+    rule: "bundle",
+    severity: "error",
+    message: `${text}.`,
+    hint: text.startsWith("Could not resolve")
+      ? "Check the path, or install the package."
+      : "Mend it, and build again.",
+    ...{
+      file: resolve(root, file),
+      line,
+      column: column + 1,
+      endLine: line,
+      endColumn: column + length + 1,
+      excerpt: lineText,
+    },
+  };
+}

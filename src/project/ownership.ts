@@ -1,0 +1,42 @@
+// Which files are ours to replace or remove: only those that carry the generated header.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../diagnostics/usage-error.js";
+import { hasHeader } from "../emit/header.js";
+
+function readIfThere(file: string): string | undefined {
+  return existsSync(file) ? readFileSync(file, "utf8") : undefined;
+}
+
+/** A source map has no room for a header, so it belongs to whoever owns its script. */
+function isOurs(file: string, text: string): boolean {
+  return hasHeader(file.endsWith(".map") ? (readIfThere(file.slice(0, -".map".length)) ?? "") : text);
+}
+
+/** What it takes for our files in `folder` to be exactly `wanted`. Refuses to replace a file of the user's. */
+export function reconcile(
+  folder: string,
+  wanted: ReadonlyMap<string, string>,
+  recursive: boolean,
+): Map<string, string | null> {
+  const changes = new Map<string, string | null>();
+  for (const [file, text] of wanted) {
+    const existing = readIfThere(file);
+    // Git may have checked the file out with CRLF.
+    if (existing === text || existing?.replaceAll("\r\n", "\n") === text) continue;
+    if (existing && !isOurs(file, existing)) {
+      throw new UsageError(
+        `${file} is in the way: mcpgen did not write it, and will not replace it.`,
+        "Move or delete it, and build again.",
+      );
+    }
+    changes.set(file, text);
+  }
+  const present = existsSync(folder) ? readdirSync(folder, { recursive, withFileTypes: true }) : [];
+  for (const entry of present) {
+    const file = join(entry.parentPath, entry.name);
+    if (!entry.isFile() || wanted.has(file) || !/\.(ts|m?js|map)$/.test(file)) continue;
+    if (isOurs(file, readFileSync(file, "utf8"))) changes.set(file, null);
+  }
+  return changes;
+}

@@ -1,0 +1,44 @@
+// The npm packages that a generated project needs, and what a project already has of them.
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { UsageError } from "../diagnostics/usage-error.js";
+import { PACKAGE } from "../package.js";
+
+/** Bundled into dist/, since the server starts much faster that way. */
+export const INLINED_PACKAGES: readonly string[] = ["@modelcontextprotocol/server"];
+
+/** Loaded only by a deployment that uses OAuth or Redis. */
+export const OPTIONAL_PACKAGES: readonly string[] = ["@redis/client", "jose"];
+
+export const RUN_PACKAGES: readonly string[] = [...INLINED_PACKAGES, ...OPTIONAL_PACKAGES].sort();
+
+/** What generated code needs to pass `tsc`. */
+export const TYPE_PACKAGES: readonly string[] = ["@modelcontextprotocol/client", "@types/node"];
+
+/** The range that mcpgen itself is tested with. */
+export function versionOf(name: string): string {
+  return PACKAGE.dependencies[name] ?? PACKAGE.devDependencies[name] ?? "*";
+}
+
+export function missingPackages(root: string, names: readonly string[]): string[] {
+  const folders = createRequire(join(root, "package.json")).resolve.paths("-") ?? [];
+  return names.filter((name) => !folders.some((folder) => existsSync(join(folder, name, "package.json"))));
+}
+
+export interface ProjectPackage {
+  type?: string;
+  scripts?: Record<string, string>;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+}
+
+export function readProjectPackage(root: string): ProjectPackage | undefined {
+  const file = join(root, "package.json");
+  if (!existsSync(file)) return undefined;
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(file)));
+  } catch (error) {
+    throw new UsageError(`Cannot read ${file}: ${(error as Error).message}`);
+  }
+}

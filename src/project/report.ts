@@ -1,0 +1,93 @@
+// What a build tells its user.
+import { join } from "node:path";
+import colors from "picocolors";
+import { displayPath, plural } from "../diagnostics/format/display.js";
+import { formatText } from "../diagnostics/format/text.js";
+import type { ManifestModel } from "../model/server.js";
+import type { BuildResult } from "./build.js";
+import {
+  INLINED_PACKAGES,
+  missingPackages,
+  RUN_PACKAGES,
+  readProjectPackage,
+  TYPE_PACKAGES,
+  versionOf,
+} from "./packages.js";
+
+const MAX_FILES_LISTED = 20;
+
+/** A path as it can be pasted into a shell. */
+export function shellPath(path: string): string {
+  const shown = displayPath(path);
+  if (/^[\p{L}\p{N}_./\\:@-]+$/u.test(shown)) return shown;
+  return /["$`!]/.test(shown) ? `'${shown.replaceAll("'", "'\\''")}'` : `"${shown}"`;
+}
+
+function listFiles(verb: string, files: string[]): string[] {
+  const lines = files.slice(0, MAX_FILES_LISTED).map((file) => `  ${colors.dim(verb)} ${displayPath(file)}`);
+  return files.length > lines.length ? [...lines, `  and ${files.length - lines.length} more`] : lines;
+}
+
+/** Prints a build's outcome, and sets the exit status. */
+export function printBuild(result: BuildResult, isCheck = false): void {
+  const { diagnostics, model, changed, created } = result;
+  const isStale = isCheck && changed.length + created.length > 0;
+  const found = formatText(diagnostics);
+  if (found) console.log(found);
+  if (!model) console.log(isCheck ? "Errors stopped the check." : "Nothing was built.");
+  else if (isStale)
+    console.log(
+      [
+        ...listFiles("stale", changed),
+        ...listFiles("missing", created),
+        "Run `mcpgen build`, and commit the result.",
+      ].join("\n"),
+    );
+  else console.log(isCheck ? "Generated code is up to date." : describeBuild(model, result).join("\n"));
+  if (!model || isStale) process.exitCode = 1;
+}
+
+function describeBuild(model: ManifestModel, { created, changed, bundled }: BuildResult): string[] {
+  const { tools, resources, resourceTemplates, prompts, project } = model;
+  const counts = [
+    plural(tools.length, "tool"),
+    plural(resources.length + resourceTemplates.length, "resource"),
+    plural(prompts.length, "prompt"),
+  ];
+  const generated = changed.length > 0 ? `${plural(changed.length, "file")} changed` : "up to date";
+  const server = shellPath(join(project.root, "dist", "server.js"));
+  return [
+    ...listFiles("created", created),
+    `${colors.green(bundled ? "Built" : "Generated")} ${counts.join(", ")}. ${displayPath(project.generatedDir)}: ${generated}.`,
+    ...(bundled
+      ? ["", "Run it:", `  node ${server}         serves stdio`, `  node ${server} --http  serves Streamable HTTP`]
+      : []),
+    ...leftToDo(project.root),
+  ];
+}
+
+/** What the user must still install or set, since their package.json is never edited. */
+function leftToDo(root: string): string[] {
+  const { type, scripts, dependencies, devDependencies } = readProjectPackage(root) ?? {};
+  const missing = missingPackages(root, [...RUN_PACKAGES, ...TYPE_PACKAGES]);
+  const undeclared = missing.filter((name) => !dependencies?.[name] && !devDependencies?.[name]);
+  const install = (flag: string, names: readonly string[]): string[] => {
+    const specs = names.filter((name) => undeclared.includes(name)).map((name) => `"${name}@${versionOf(name)}"`);
+    return specs.length > 0 ? [`npm install ${flag}${specs.join(" ")}`] : [];
+  };
+  const steps = [
+    ...(type === "module" ? [] : ["npm pkg set type=module    # generated code is ES modules, and tsc needs to know"]),
+    ...(missing.length > 0 && undeclared.length === 0 ? ["npm install"] : []),
+    ...install("", RUN_PACKAGES),
+    ...install("--save-dev ", TYPE_PACKAGES),
+  ];
+  if (INLINED_PACKAGES.some((name) => missing.includes(name))) {
+    steps.push(scripts?.build?.includes("mcpgen build") ? "npm run build" : "mcpgen build");
+  }
+  if (steps.length === 0) return [];
+  return [
+    "",
+    "Left to do:",
+    ...[...(root === process.cwd() ? [] : [`cd ${shellPath(root)}`]), ...steps].map((step) => `  ${step}`),
+  ];
+}
