@@ -1,0 +1,134 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { discoverOAuthProtectedResourceMetadata } from "@modelcontextprotocol/client";
+import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { CLIENTS, connect, jsonLines, startHttp, textOf } from "../support/clients.js";
+import { buildProject } from "../support/project.js";
+import { beginSession, call, FILES, legacy, modern, send } from "./fixture.js";
+
+const RESOURCE = "https://mcp.example.com/orders/mcp";
+const METADATA = "https://mcp.example.com/.well-known/oauth-protected-resource/orders/mcp";
+const PATIENT = { timeout: 10_000, interval: 200 };
+
+async function makeKey(kid) {
+  const { publicKey, privateKey } = await generateKeyPair("ES256");
+  return { kid, privateKey, jwk: { ...(await exportJWK(publicKey)), kid } };
+}
+
+const issuer = { url: "", keys: [], up: true };
+const issuerServer = createServer(({ url }, response) => {
+  const document = {
+    "/tenant/.well-known/openid-configuration": { issuer: issuer.url, jwks_uri: `${issuer.url}/keys` },
+    "/tenant/keys": { keys: issuer.keys.map(({ jwk }) => jwk) },
+  }[url];
+  response.writeHead(!issuer.up ? 500 : document ? 200 : 404).end(JSON.stringify(document));
+});
+
+const now = () => Math.floor(Date.now() / 1000);
+const claimsWith = (claims) => ({ iss: issuer.url, aud: RESOURCE, sub: "ann", exp: now() + 600, ...claims });
+const sign = (claims, { kid, privateKey } = issuer.keys[0], alg = "ES256") =>
+  new SignJWT(claimsWith(claims)).setProtectedHeader({ alg, kid }).sign(privateKey);
+const bearing = async (token) => ({ authorization: `Bearer ${await token}` });
+
+let folder;
+let server;
+const start = (env) => startHttp(folder, { env: { MCP_OAUTH_ISSUER: issuer.url, MCP_PUBLIC_URL: RESOURCE, ...env } });
+const ask = async (token, { url } = server) => send(url, call("get_caller", {}, await bearing(token)));
+
+beforeAll(async () => {
+  await once(issuerServer.listen(0, "127.0.0.1"), "listening");
+  issuer.url = `http://127.0.0.1:${issuerServer.address().port}/tenant`;
+  issuer.keys = [await makeKey("first")];
+  folder = await buildProject(FILES);
+  server = await start();
+});
+afterAll(() => issuerServer.close());
+
+test("a client with no token is pointed to metadata that names the issuer", async () => {
+  const { status, headers } = await send(server.url, call("get_caller"));
+  expect([status, headers["www-authenticate"]]).toEqual([401, `Bearer resource_metadata="${METADATA}"`]);
+  expect(await discoverOAuthProtectedResourceMetadata(new URL("/orders/mcp", server.url))).toMatchObject({
+    resource: RESOURCE,
+    authorization_servers: [issuer.url],
+    scopes_supported: ["admin"],
+  });
+});
+
+test.each(CLIENTS)("a %s client with a good token reaches the handler as its subject", async (client) => {
+  const mcp = await connect(server.url, { client, token: await sign({ scope: "admin other" }) });
+  expect(textOf(await mcp.callTool({ name: "get_caller" }))).toBe('["ann",["admin","other"],null]');
+});
+
+test("scopes may come as `scp`, and the audience in a list", async () => {
+  expect((await ask(sign({ scp: ["admin"], aud: ["other", RESOURCE] }))).said).toContain('["admin"]');
+});
+
+test.each([
+  ["expired", () => sign({ exp: now() - 60 }), "expired"],
+  ["without an expiry", () => sign({ exp: undefined }), "exp claim is missing"],
+  ["not yet valid", () => sign({ nbf: now() + 60 }), "nbf claim"],
+  ["for another server", () => sign({ aud: "https://mcp.example.com/other" }), "aud claim"],
+  ["for no audience", () => sign({ aud: undefined }), "aud claim"],
+  ["from another issuer", () => sign({ iss: "https://other.example.com" }), "iss claim"],
+  ["without a subject", () => sign({ sub: undefined }), "sub claim"],
+  ["signed with another key", async () => sign({}, await makeKey("first")), "not a JWT signed"],
+  [
+    "signed with a shared secret",
+    () => sign({}, { kid: "first", privateKey: new Uint8Array(32) }, "HS256"),
+    "not a JWT",
+  ],
+  ["unsigned", () => new UnsecuredJWT(claimsWith()).encode(), "not a JWT"],
+  ["that is no JWT", () => "a.b.c", "not a JWT"],
+])("a token %s gets 401", async (_name, make, cause) => {
+  const { status, headers } = await ask(make());
+  expect(headers["www-authenticate"]).toMatch(new RegExp(`error="invalid_token".*${cause}.*resource_metadata`));
+  expect(status).toBe(401);
+});
+
+test("a token that was good stops working when it expires", async () => {
+  // Five seconds of clock skew are allowed.
+  const token = await sign({ exp: now() - 3 });
+  expect((await ask(token)).status).toBe(200);
+  await expect.poll(async () => (await ask(token)).status, PATIENT).toBe(401);
+});
+
+test("everything is listed, and a call that lacks a scope draws an audited challenge in both eras", async () => {
+  const weak = await bearing(sign({ client_id: "app" }));
+  expect((await send(server.url, modern("tools/list", {}, weak))).body).toContain("get_secret");
+  const session = await beginSession(server.url, weak);
+  const inSession = (headers) => legacy("tools/call", { name: "get_secret" }, { ...session, ...headers });
+  for (const request of [
+    call("get_secret", {}, weak),
+    inSession(),
+    modern("resources/read", { uri: "test://ledger/1" }, weak),
+  ]) {
+    const { status, headers } = await send(server.url, request);
+    expect(headers["www-authenticate"]).toMatch(/error="insufficient_scope".*scope="admin".*resource_metadata/);
+    expect(status).toBe(403);
+  }
+  await expect.poll(() => jsonLines(server.stderr()).filter(({ tool }) => tool === "get_secret")).toHaveLength(2);
+
+  const withScope = async (client_id) =>
+    send(server.url, inSession(await bearing(sign({ client_id, scope: "admin" }))));
+  expect((await withScope("app")).said).toBe("the secret");
+  expect((await withScope("another app")).status).toBe(404);
+});
+
+test("when the issuer rotates its keys, the new one is taken up and the old one dropped", async () => {
+  const [old] = issuer.keys;
+  issuer.keys = [await makeKey("second")];
+  await expect.poll(async () => (await ask(sign())).status, PATIENT).toBe(200);
+  expect((await ask(sign({}, old))).status).toBe(401);
+});
+
+test("the server starts while its issuer is down, blames no token, and recovers", async () => {
+  issuer.up = false;
+  const second = await start({ MCP_OAUTH_AUDIENCE: "api://orders" });
+  const token = await sign({ aud: "api://orders" });
+  expect((await ask(token, second)).status).toBe(503);
+  issuer.up = true;
+  await expect.poll(async () => (await ask(token, second)).status, PATIENT).toBe(200);
+  expect(second.stderr()).toContain("publishes no metadata");
+  expect(second.stderr()).not.toContain(token);
+});
