@@ -2,10 +2,11 @@ import { Command } from "commander";
 import { PACKAGE } from "../package.js";
 import { addBuildCommand } from "./build.js";
 import { addDiffCommand } from "./diff.js";
+import { addExportCommand } from "./export.js";
 import { addLintCommand } from "./lint.js";
 
 /** Each command's file declares its options, and imports what does the work only once it runs. */
-const COMMANDS: ((program: Command) => void)[] = [addLintCommand, addBuildCommand, addDiffCommand];
+const COMMANDS: ((program: Command) => void)[] = [addLintCommand, addBuildCommand, addDiffCommand, addExportCommand];
 
 export function createProgram(): Command {
   const program = new Command("mcpgen")

@@ -1,5 +1,5 @@
-import { estimateTokens } from "../lint/tokens.js";
-import { type Capability, capabilitiesOf, type ServerModel } from "../model/server.js";
+import { contextCost } from "../model/cost.js";
+import type { Capability, ServerModel } from "../model/server.js";
 import { own } from "../runtime/json.js";
 import { capabilityFindings } from "./capabilities.js";
 import type { Bump, Change, Diff, Finding, Impact } from "./change.js";
@@ -12,12 +12,6 @@ import { judgeVersion } from "./version.js";
 
 export const IMPACTS: readonly Impact[] = ["breaking", "weakening", "unjudged", "compatible"];
 const BUMPS: readonly Bump[] = ["major", "minor", "patch"];
-
-/** Estimated tokens for all that a host may show a model before any call. */
-export function contextCost(model: ServerModel): number {
-  const listed = capabilitiesOf(model).filter((capability) => !(capability.kind === "prompt" && capability.dynamic));
-  return listed.reduce((sum, { listing }) => sum + estimateTokens(listing), estimateTokens(model.instructions ?? ""));
-}
 
 function envFindings(before: ServerModel, after: ServerModel): Finding[] {
   // A variable that nothing reads does no harm, where an argument that nothing knows is refused.

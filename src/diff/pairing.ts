@@ -1,8 +1,8 @@
 import { type Capability, capabilitiesOf, type ServerModel, uriOf } from "../model/server.js";
-import { UriRouter } from "../runtime/uri/router.js";
+import { templateFinder } from "../model/templates.js";
 import type { Finding } from "./change.js";
 import { breaking, unjudged } from "./findings.js";
-import { routeOf, templateOf } from "./resources.js";
+import { routeOf } from "./resources.js";
 
 export interface Pairing {
   kept: [Capability, Capability][];
@@ -45,22 +45,11 @@ export function pairCapabilities(before: ServerModel, after: ServerModel): Pairi
   }
 
   const takeLookalike = indexBy(added, ({ listing }) => listing.description ?? "");
-  const routes = after.resourceTemplates.flatMap((value) =>
-    [templateOf(value)].flatMap((template) => (template ? [{ template, value }] : [])),
-  );
-  const router = new UriRouter(routes);
-
-  function templateFor(uri: string): string | undefined {
-    try {
-      return router.match(uri)?.template.text;
-    } catch {
-      return undefined;
-    }
-  }
+  const templateFor = templateFinder(after);
 
   function removal(old: Capability): Finding {
     const template = old.kind === "resource" && templateFor(old.listing.uri);
-    if (template) return unjudged(`was removed, but ${template} matches its URI and may serve it`);
+    if (template) return unjudged(`was removed, but ${uriOf(template)} matches its URI and may serve it`);
     const lookalike = old.listing.description && takeLookalike(old);
     return breaking(lookalike ? `was removed, or renamed to ${lookalike.name}` : "was removed");
   }

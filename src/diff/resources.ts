@@ -1,19 +1,11 @@
 import { type JsonSchema, propertiesOf, requiredOf } from "../model/schema.js";
 import { type Resource, type ResourceTemplate, uriOf } from "../model/server.js";
+import { templateOf } from "../model/templates.js";
 import type { CacheHint } from "../runtime/catalog.js";
-import { type Expression, OPERATORS, parseUriTemplate, type UriTemplate } from "../runtime/uri/template.js";
+import { type Expression, OPERATORS } from "../runtime/uri/template.js";
 import type { Finding } from "./change.js";
 import { breaking, compatible, differs, rewordings, weakening } from "./findings.js";
 import { compareSchemas } from "./schema/compare.js";
-
-/** Nothing for a malformed template, which a listing may hold. */
-export function templateOf(resource: ResourceTemplate): UriTemplate | undefined {
-  try {
-    return parseUriTemplate(uriOf(resource));
-  } catch {
-    return undefined;
-  }
-}
 
 /** What a client can tell of a template from its URIs. Only a variable such as `{?q}` has its name in them. */
 function readTemplate(resource: ResourceTemplate): { route: string; positional: string[]; named: string[] } {

@@ -1,0 +1,35 @@
+import { harmless } from "../diagnostics/format/display.js";
+import { load } from "../load.js";
+import type { ServerModel } from "../model/server.js";
+import { usableModel } from "../model/usable.js";
+import { clientConfiguration, type HostName } from "./clients.js";
+import { checkedUrl } from "./deployment.js";
+import { asJson, type Exported, type ExportOptions } from "./exported.js";
+import { listingOf } from "./listing.js";
+import { registryEntry } from "./registry.js";
+import { save, stamped } from "./save.js";
+
+export type ExportFormat = "listing" | "markdown" | "html" | "registry" | HostName;
+
+export async function exportAs(
+  format: ExportFormat,
+  model: ServerModel,
+  options: ExportOptions = {},
+): Promise<Exported> {
+  if (format === "listing") return { text: asJson(listingOf(model)) };
+  if (format === "markdown" || format === "html") {
+    const { PAGES } = await import("./reference/pages.js");
+    return { text: stamped(PAGES[format](model)) };
+  }
+  const checked = { ...options, url: options.url === undefined ? undefined : checkedUrl(options.url) };
+  return format === "registry" ? registryEntry(model, checked) : clientConfiguration(format, model, checked);
+}
+
+export async function runExport(format: ExportFormat, file: string | undefined, options: ExportOptions): Promise<void> {
+  const model = usableModel(load(file), file);
+  const { text, notes = [] } = await exportAs(format, model, options);
+  if (options.out === undefined) process.stdout.write(text);
+  else save(options.out, text, model.project?.root ?? process.cwd(), options.force ?? false);
+  for (const note of options.out === undefined ? notes : [`Wrote ${options.out}.`, ...notes])
+    console.error(harmless(note));
+}

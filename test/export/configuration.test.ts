@@ -1,0 +1,110 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Ajv } from "ajv";
+import addFormats from "ajv-formats";
+import { parse as parseToml } from "smol-toml";
+import { expect, test } from "vitest";
+import { exportAs } from "../../src/export/command.js";
+import { HEADER } from "../support/project.js";
+import { MANIFEST } from "./fixture.js";
+import { HOSTILE_MANIFEST, modelOf } from "./support.js";
+
+const orders = modelOf(MANIFEST);
+const url = "https://example.com/mcp";
+const MCP_SCOPES = "orders:write orders:admin";
+const local = { command: "node", args: [join(orders.project.root, "dist", "server.js")] };
+const ref = (text) => `\${${text}}`;
+const bearer = (text) => ({ Authorization: `Bearer ${ref(text)}` });
+
+async function parsed(format, model, options) {
+  const { text } = await exportAs(format, model, options);
+  return format === "codex" ? parseToml(text) : JSON.parse(text);
+}
+
+test.each([
+  ["claude-code", "mcpServers", { type: "stdio", ...local }, ["DATABASE_URL", "MAIL_KEY:-", "PAGE_SIZE:-"].map(ref)],
+  ["claude-desktop", "mcpServers", { ...local, command: process.execPath }, ["", "", "20"]],
+  ["cursor", "mcpServers", { type: "stdio", ...local }, ["env:DATABASE_URL", "env:MAIL_KEY", "env:PAGE_SIZE"].map(ref)],
+  [
+    "vscode",
+    "servers",
+    { type: "stdio", ...local },
+    ["input:orders-DATABASE_URL", "input:orders-MAIL_KEY", "env:PAGE_SIZE"].map(ref),
+  ],
+])("%s starts the server", async (host, key, entry, [DATABASE_URL, MAIL_KEY, PAGE_SIZE]) => {
+  const env = { DATABASE_URL, MAIL_KEY, PAGE_SIZE, MCP_SCOPES };
+  expect((await parsed(host, orders))[key]).toEqual({ orders: { ...entry, env } });
+});
+
+test("VS Code asks for secrets as passwords, and Codex passes variables on", async () => {
+  expect((await parsed("vscode", orders)).inputs).toEqual([
+    { type: "promptString", id: "orders-DATABASE_URL", description: "Where orders are stored", password: true },
+    { type: "promptString", id: "orders-MAIL_KEY", description: "MAIL_KEY", password: true },
+  ]);
+  expect((await parsed("codex", orders)).mcp_servers).toEqual({
+    orders: { ...local, env_vars: ["DATABASE_URL", "MAIL_KEY", "PAGE_SIZE"], env: { MCP_SCOPES } },
+  });
+  expect(Object.keys((await parsed("codex", modelOf(HOSTILE_MANIFEST))).mcp_servers)).toHaveLength(1);
+});
+
+test.each([
+  ["claude-code", "mcpServers", { type: "http" }, { headers: bearer("ORDERS_TOKEN") }],
+  ["cursor", "mcpServers", {}, { headers: bearer("env:ORDERS_TOKEN") }],
+  ["vscode", "servers", { type: "http" }, { headers: bearer("input:ORDERS_TOKEN") }],
+  ["codex", "mcp_servers", {}, { bearer_token_env_var: "ORDERS_TOKEN" }],
+])("%s reaches a URL", async (host, key, type, token) => {
+  expect((await parsed(host, orders, { url }))[key]).toEqual({ orders: { ...type, url, ...token } });
+  expect((await parsed(host, orders, { url, token: false }))[key]).toEqual({ orders: { ...type, url } });
+});
+
+test("--scopes grants fewer", async () => {
+  const envOf = async (scopes) => (await parsed("cursor", orders, { scopes })).mcpServers.orders.env;
+  expect(await envOf("orders:write")).toMatchObject({ MCP_SCOPES: "orders:write" });
+  expect(await envOf("")).not.toHaveProperty("MCP_SCOPES");
+});
+
+test.each([
+  ["cursor", { scopes: "orders:wirte" }, "no scope orders:wirte"],
+  ["cursor", { url: "localhost:3000" }, "http or https"],
+  ["cursor", { url: "https://me:pw@example.com" }, "holds credentials"],
+  ["claude-desktop", { url }, "only servers that it starts"],
+  ["registry", { name: "orders" }, "not a registry name"],
+])("%s refuses %j", async (format, options, message) => {
+  await expect(exportAs(format, orders, options)).rejects.toThrow(message);
+});
+
+const schema = JSON.parse(readFileSync(new URL("data/server.schema.json", import.meta.url), "utf8"));
+const validate = addFormats(new Ajv({ strict: false })).compile(schema);
+const withPackage = (fields) =>
+  modelOf(MANIFEST, { "package.json": JSON.stringify({ name: "@acme/orders", version: "1.4.1", ...fields }) });
+
+test.each([
+  [orders, {}, { name: "com.example/orders", icons: [{ src: "https://example.com/icon.png" }] }],
+  [modelOf(HOSTILE_MANIFEST), { url }, { remotes: [{ type: "streamable-http", url }] }],
+  [modelOf(HEADER.replace("A server for one test.", `Short. ${"Long ".repeat(30)}`)), {}, { description: "Short." }],
+  [modelOf(HEADER.replace("A server for one test.", "😀".repeat(120))), {}, { description: `${"😀".repeat(99)}…` }],
+  [
+    withPackage({ mcpName: "com.acme/shop" }),
+    {},
+    { name: "com.acme/shop", packages: [{ identifier: "@acme/orders", version: "1.4.1" }] },
+  ],
+  [
+    withPackage({ repository: { url: "git+ssh://git@github.com/acme/shop.git" } }),
+    { url },
+    { name: "io.github.acme/orders", repository: { url: "https://github.com/acme/shop", source: "github" } },
+  ],
+])("server.json is valid against the published schema, %#", async (model, options, expected) => {
+  const entry = await parsed("registry", model, options);
+  validate(entry);
+  expect(validate.errors).toBeNull();
+  expect(entry).toMatchObject({ $schema: schema.$id, ...expected });
+});
+
+test("server.json declares the environment, without a secret's default", async () => {
+  expect((await parsed("registry", orders)).packages[0].environmentVariables).toEqual([
+    { name: "DATABASE_URL", description: "Where orders are stored", isRequired: true, isSecret: true },
+    { name: "MAIL_KEY", isRequired: false, isSecret: true },
+    { name: "PAGE_SIZE", format: "number", default: "20", isRequired: false, isSecret: false },
+    { name: "MCP_SCOPES", description: expect.any(String), default: MCP_SCOPES },
+  ]);
+});
