@@ -64,6 +64,8 @@ export interface SetupContext<Env, Resources> {
   /** The operator's log: JSON lines on stderr, without secrets. */
   readonly log: Logger;
   readonly notify: Notifier<Resources>;
+  /** A resource's URI, with its params encoded. */
+  uri<Name extends keyof Resources>(name: Name, ...params: ParamsArgument<Resources[Name]>): string;
 }
 
 export interface Context<App, Env, Resources, Links extends keyof Resources = never, Asks = NoAsks>

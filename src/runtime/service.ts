@@ -69,7 +69,11 @@ export async function startService(catalog: Catalog, options: ServiceOptions = {
     resources,
     scopes: new Scopes(catalog.scopes),
     env,
-    app: await runSetup(catalog, { env, root: catalog.root, log, notify }, redactor),
+    app: await runSetup(
+      catalog,
+      { env, root: catalog.root, log, notify, uri: resources.uriOf.bind(resources) },
+      redactor,
+    ),
     store,
     tasks: options.tasks?.(store, log),
     inFlight: new InFlight(),

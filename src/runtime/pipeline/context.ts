@@ -76,6 +76,10 @@ export class HandlerContext implements Untyped {
     };
   }
 
+  get uri(): Untyped["uri"] {
+    return (name: string, params?: Fields) => this.#call.runtime.resources.uriOf(name, params);
+  }
+
   get link(): Untyped["link"] {
     return (name: string, params?: Fields, details?: ResourceDetails) => {
       const { entry, runtime } = this.#call;

@@ -1,18 +1,10 @@
 // Prompt arguments, URI variables and the environment travel as text, whatever their declared type.
 import type { JsonSchema } from "../catalog.js";
-import type { Fields } from "../json.js";
+import { type Fields, parseJson } from "../json.js";
 import { choicesOf, typesOf, variantsAt } from "./schema-walk.js";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
 
 /** Text that is not of the type stays text, for the validator to report. */
 function convert(value: string | string[], schema: JsonSchema, steps: string[]): unknown {
@@ -33,7 +25,7 @@ function convert(value: string | string[], schema: JsonSchema, steps: string[]):
   }
   if (types.includes("boolean") && BOOLEANS.has(text.toLowerCase())) return BOOLEANS.get(text.toLowerCase());
   if (types.includes("null") && text === "null") return null;
-  if (types.includes(text.startsWith("[") ? "array" : "object")) return parseJson(text);
+  if (types.includes(text.startsWith("[") ? "array" : "object")) return parseJson(text) ?? value;
   // Only a field's own text is a list: its items hold no more commas to split at.
   if (types.includes("array") && steps.length === 1) return text ? convertEach(text.split(/\s*,\s*/)) : [];
   return value;
