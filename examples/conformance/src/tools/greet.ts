@@ -1,0 +1,5 @@
+import type { GreetTool } from "../generated/index.js";
+
+const greet: GreetTool = ({ name }) => `Hello, ${name}!`;
+
+export default greet;

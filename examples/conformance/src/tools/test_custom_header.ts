@@ -1,0 +1,5 @@
+import type { TestCustomHeaderTool } from "../generated/index.js";
+
+const testCustomHeader: TestCustomHeaderTool = ({ region }) => `Region: ${region}`;
+
+export default testCustomHeader;
