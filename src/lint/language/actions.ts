@@ -116,7 +116,7 @@ export function coordinated(words: readonly string[]): { words: string[]; altern
   const parts = [{ words: [] as string[], alternative: false }];
   for (const word of words) {
     const alternative = ALTERNATIVES.has(word);
-    if (alternative || CONJUNCTIONS.has(word) || ",，、".includes(word)) parts.push({ words: [], alternative });
+    if (alternative || CONJUNCTIONS.has(word)) parts.push({ words: [], alternative });
     else parts.at(-1)?.words.push(word);
   }
   return parts.filter((part) => part.words.length > 0);

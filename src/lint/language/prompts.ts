@@ -68,7 +68,7 @@ function byDescription(wording: Wording): PromptSign | undefined {
 
 /** A system prompt that the model is told to fetch for itself. */
 function byCallFirst({ words, lead, description }: Wording): PromptSign | undefined {
-  const first = says(phrases.CALL_FIRST, description);
+  const first = says(phrases.CALL_FIRST, lead);
   const instructs =
     first && (phrases.STANDING_ORDERS.test(`${words.join(" ")} ${lead}`) || phrases.STEERS_THE_MODEL.test(description));
   return instructs ? fromProse(`it hands over instructions and ${first}`) : undefined;

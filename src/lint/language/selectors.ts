@@ -1,9 +1,8 @@
 // Finds the parameter, if any, that chooses which job a tool does.
 import { isRecord, type JsonSchema, propertiesOf, resolveRef, typesOf } from "../../model/schema.js";
 import type { ListedTool } from "../../runtime/catalog.js";
-import { actionOfName } from "./actions.js";
-import { LOOSE_SELECTORS, REPORT_NOUNS, SELECTOR_SUFFIXES, SELECTORS } from "./vocabulary/nouns.js";
-import { OPTIONS_FOLLOW } from "./vocabulary/phrases.js";
+import { docstringEntry, namesAJob, optionsInParameter, optionsInTool } from "./prose-options.js";
+import { LOOSE_SELECTORS, SELECTOR_SUFFIXES, SELECTORS } from "./vocabulary/nouns.js";
 import { wordingOf } from "./wording.js";
 import { splitWords, textOf } from "./words.js";
 
@@ -20,13 +19,12 @@ export interface Selector {
   fromProse: boolean;
 }
 
-const NAME = "[A-Za-z\\u3400-\\u9fff][\\w\\u3400-\\u9fff-]{0,40}";
-const QUOTED = new RegExp(`["'\`“「](${NAME})["'\`”」]`, "g");
-const BULLET = new RegExp(
-  `^[ \\t]{0,8}(?:[-*•]|\\d+[.)]) ?[*"'\`]{0,2}(${NAME})[*"'\`]{0,2} ?(?:[:：(（,=–—-]|$)`,
-  "gm",
+// These two spare most parameters a closer look.
+const SCALARS: ReadonlySet<unknown> = new Set(["string", "number", "integer", "boolean"]);
+const ENDS_LIKE_SELECTOR = new RegExp(
+  `(?:${[...SELECTORS, ...SELECTOR_SUFFIXES, ...LOOSE_SELECTORS].join("|")})$`,
+  "i",
 );
-const LIST_ITEM = new RegExp(`^\\s*(?:(?:or|and) )?["'\`]?(${NAME})["'\`]?\\s*(?:$|[=:：]| - )`);
 
 /** A schema and all that it stands for through references and unions. */
 function variantsOf(schema: JsonSchema, root: JsonSchema, seen = new Set<JsonSchema>()): Set<JsonSchema> {
@@ -38,32 +36,6 @@ function variantsOf(schema: JsonSchema, root: JsonSchema, seen = new Set<JsonSch
     if (Array.isArray(branches)) for (const branch of branches) if (isRecord(branch)) variantsOf(branch, root, seen);
   }
   return seen;
-}
-
-function listedIn(text: string): string[] {
-  const [sentence = ""] = text.replace(/[(（][^()（）]*[)）]/g, "").split(/[.。)）](?:\s|$)|\n/, 1);
-  const items = sentence.split(/[,，、|/;；]| or |或/).flatMap((item) => LIST_ITEM.exec(item)?.[1] ?? []);
-  return items.length > 1 ? items : [];
-}
-
-function optionsInProse(text: string, isOwnDescription: boolean): string[] {
-  const captured = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, option = ""]) => option);
-  const leads = [...text.matchAll(new RegExp(OPTIONS_FOLLOW, "gi"))];
-  const lists = leads.flatMap((lead) => listedIn(text.slice(lead.index + lead[0].length, lead.index + 600)));
-  const own = isOwnDescription ? [...captured(QUOTED), ...listedIn(text.replace(/^[^:：]*[:：]/, ""))] : [];
-  const isOption = (option: string): boolean => {
-    const words = splitWords(option);
-    // Elsewhere in a description, such a word is a field of the result or a value of another parameter.
-    if (!isOwnDescription && words.length > 1 && /^[A-Z]/.test(option)) return false;
-    return actionOfName(words) !== undefined || REPORT_NOUNS.has(words.at(-1) ?? "");
-  };
-  return [...new Set([...lists, ...own, ...captured(BULLET)])].filter(isOption);
-}
-
-/** A parameter's line in a description that was a docstring: `operation (str): One of "add", "remove"`. */
-function docstringEntry(description: string, name: string): string {
-  const entry = description.split("\n").find((line) => /^[\s*-]*(?::param )?(\w+)[^:]{0,20}:/.exec(line)?.[1] === name);
-  return entry?.slice(entry.indexOf(":", entry.indexOf(name)) + 1) ?? "";
 }
 
 function kindOf(name: string, toolWords: readonly string[]): "explicit" | "loose" | undefined {
@@ -90,8 +62,8 @@ export function selectorsOf(tool: ListedTool): Selector[] {
       if (isRecord(variant.items)) visit(variant.items, prefix, true);
       for (const [name, schema] of propertiesOf(variant)) {
         const path = prefix + name;
-        visit(schema, `${path}.`, repeated);
-        const kind = kindOf(name, words);
+        if (!SCALARS.has(schema.type)) visit(schema, `${path}.`, repeated);
+        const kind = ENDS_LIKE_SELECTOR.test(name) && kindOf(name, words);
         if (!kind) continue;
         const explicit = kind === "explicit";
         const selector = selectors.get(path) ?? { path, schema, options: [], explicit, repeated, fromProse: false };
@@ -107,8 +79,13 @@ export function selectorsOf(tool: ListedTool): Selector[] {
     if (selector.options.length > 0 || (types.length > 0 && !types.includes("string"))) continue;
     selector.fromProse = true;
     const own = textOf(selector.schema.description) || docstringEntry(description, selector.path);
-    const options = optionsInProse(own, true);
-    const listed = options.length < 2 && selector.explicit ? optionsInProse(description, false) : options;
+    const options = optionsInParameter(own);
+    const jobs = options.filter(namesAJob);
+    const listed = selector.explicit
+      ? jobs.length > 1
+        ? jobs
+        : optionsInTool(description).filter(namesAJob)
+      : options;
     // A description lists parameters in the same way as options.
     selector.options = listed.filter((option) => !Object.hasOwn(input.properties ?? {}, option));
   }

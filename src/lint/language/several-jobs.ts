@@ -4,10 +4,10 @@ import { type Action, actionOfName, actionsOfSentence, coordinated, lasts } from
 import { type Job, type Jobs, mixOf } from "./jobs.js";
 import { jobsOfSelector } from "./selector-jobs.js";
 import { selectorsOf } from "./selectors.js";
-import { REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { ALTERNATIVES, CONJUNCTIONS, REPORT_NOUNS } from "./vocabulary/nouns.js";
 import { ARITHMETIC, CATCH_ALL_VERBS, IDIOMS, INCIDENTAL_READS } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
-import { listNames, quote } from "./words.js";
+import { hasAny, listNames, quote } from "./words.js";
 
 function asJobs(actions: readonly Action[]): Job[] {
   // In "create, update or delete a label", the last object serves all three.
@@ -30,8 +30,8 @@ function isSecondVerb({ plain, doubtful, effect, object: [next] }: Action, first
 }
 
 function byName({ words: name }: Wording): Jobs | undefined {
+  if (!hasAny(name, CONJUNCTIONS) && !hasAny(name, ALTERNATIVES)) return undefined;
   const parts = coordinated(name);
-  if (parts.length < 2) return undefined;
   const [first, ...rest] = parts.flatMap(({ words }, index) => {
     const action = actionOfName(index === 0 ? words : words.slice(0, 1));
     if (!action || INCIDENTAL_READS.has(action.verb)) return [];
@@ -50,6 +50,7 @@ function byDescription({ stated, opening, sentences, catchAll }: Wording): Jobs 
   const isHeading = stated.length === 1 && CATCH_ALL_VERBS.has(stated[0]?.verb ?? "");
   const sentence = isHeading ? (sentences[sentences.indexOf(opening) + 1] ?? "") : opening;
   const all = isHeading ? actionsOfSentence(sentence) : stated;
+  if (all.length < 2) return undefined;
   const isChoice = all.some(({ alternative }) => alternative);
   const actions = all.filter(
     ({ effect, verb, doubtful, object }) =>

@@ -16,13 +16,12 @@ export function isChinese(word: string): boolean {
 
 function split(text: string, pattern: RegExp): string[] {
   const found = text.match(pattern) ?? [];
-  const parts = isChinese(text) ? found.flatMap((word) => word.split(KNOWN_CHINESE).filter(Boolean)) : found;
-  return parts.map((word) => word.toLowerCase());
+  return isChinese(text) ? found.flatMap((word) => word.split(KNOWN_CHINESE).filter(Boolean)) : found;
 }
 
 /** The lower-case words of a name in any style: `getHTTPStatus`, `get-http-status`, `获取订单`. */
 export function splitWords(name: string): string[] {
-  return split(name, NAME_WORD);
+  return split(name, NAME_WORD).map((word) => word.toLowerCase());
 }
 
 /** The words of each fixed part of a URI or URI template, its scheme first. */
@@ -35,7 +34,7 @@ export function uriSegments(uri: string): string[][] {
 
 /** The lower-case words of a sentence, with its commas. */
 export function proseWords(sentence: string): string[] {
-  return split(sentence, PROSE_WORD);
+  return split(sentence.toLowerCase(), PROSE_WORD);
 }
 
 export function sentencesOf(text: string, limit: number): string[] {

@@ -1,13 +1,17 @@
 import { at, type Place } from "../../manifest/source.js";
 import { schemaOrigins, walkSchema } from "../../model/schema.js";
 import { type Capability, capabilitiesOf } from "../../model/server.js";
+import { anyOf } from "../language/vocabulary/lists.js";
 import { ORDERS } from "../language/vocabulary/phrases.js";
 import { quote, textOf } from "../language/words.js";
 import type { Finding, LintInput, Rule } from "../rule.js";
 
+const ANY_ORDER = anyOf(...ORDERS.map(({ pattern }) => pattern));
+
 function ordersIn(subject: Capability): Finding[] {
   const findings: Finding[] = [];
   const check = (text: string, place: Place, whose: string): void => {
+    if (!ANY_ORDER.test(text)) return;
     for (const { pattern, what } of ORDERS) {
       const [order] = pattern.exec(text) ?? [];
       if (!order) continue;

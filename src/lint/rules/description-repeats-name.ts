@@ -5,6 +5,8 @@ import { wordingOf } from "../language/wording.js";
 import { quote, splitWords, stem } from "../language/words.js";
 import type { Finding, LintInput, Rule } from "../rule.js";
 
+const ROOM_FOR_PADDING = 32;
+
 export const descriptionRepeatsName: Rule = {
   id: "description-repeats-name",
   severity: "warning",
@@ -33,7 +35,7 @@ export const descriptionRepeatsName: Rule = {
   *check({ model }: LintInput): Iterable<Finding> {
     for (const subject of capabilitiesOf(model)) {
       const { words, description } = wordingOf(subject.listing);
-      if (description.length > subject.name.length * 2 + 40) continue;
+      if (description.length > subject.name.length + ROOM_FOR_PADDING) continue;
       const said = splitWords(description);
       const known = new Set(words.map(stem));
       if (said.length === 0 || !said.every((word) => known.has(stem(word)) || DESCRIPTION_PADDING.has(word))) continue;

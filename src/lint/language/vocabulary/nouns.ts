@@ -8,7 +8,7 @@ export const PREPOSITIONS: Words = words(`
   of for from with by to in into on at about as via using per since between without
   根据 通过 按照 基于 用于 将 把 向 给 从 在 为 对`);
 
-export const CONJUNCTIONS: Words = words("and then also & + 并且 并 然后 同时 以及 和 及 再");
+export const CONJUNCTIONS: Words = words("and then also & + , ， 、 并且 并 然后 同时 以及 和 及 再");
 export const ALTERNATIVES: Words = words("or / 或者 或");
 
 /** What follows one of these no longer says what the subject does: "Lists the jobs that build and deploy it". */
