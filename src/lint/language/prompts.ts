@@ -53,7 +53,12 @@ function byNoun(noun: PromptNoun | undefined, where: string, wording: Wording): 
   if (nouns.PROMPT_NOUNS.has(noun.word)) return { evidence, sure: true };
   const support = says(phrases.FOR_A_MODEL, wording.lead);
   if (support) return fromProse(`${evidence} and ${support}`);
-  return noun.bare && nouns.USUALLY_PROMPTS.has(noun.word) ? { evidence, sure: false } : undefined;
+  const isProcedure = nouns.PROMPTS_IF_PROSE.has(noun.word) || hasAny(wording.words, nouns.PROMPTS_IF_PROSE);
+  const walkthrough = isProcedure && says(phrases.WALKTHROUGH, wording.lead);
+  if (walkthrough) return fromProse(`${evidence} and ${walkthrough}`);
+  return (noun.bare && nouns.USUALLY_PROMPTS.has(noun.word)) || phrases.FOR_A_MODEL.test(wording.words.join(" "))
+    ? { evidence, sure: false }
+    : undefined;
 }
 
 function byResult(wording: Wording): PromptSign | undefined {
@@ -128,8 +133,6 @@ function byAddress(resource: Readable, uri: string, wording: Wording): PromptSig
   const named = byNoun(fromUri, where, wording) ?? byNoun(fromName, "its name", wording);
   const noun = (fromUri ?? fromName)?.word;
   if (named || !noun) return named;
-  const walkthrough = says(phrases.WALKTHROUGH, wording.lead);
-  if (walkthrough) return fromProse(`it is named for \`${noun}\` and ${walkthrough}`);
   // A workflow or an agent that software runs is YAML or JSON. One in Markdown is written for a reader to follow.
   const isMarkdown = uri.endsWith(".md") || resource.listing.mimeType === "text/markdown";
   const isFollowed = isMarkdown && fromUri?.bare && nouns.PROMPTS_IF_PROSE.has(noun);

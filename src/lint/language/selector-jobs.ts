@@ -3,9 +3,9 @@ import type { ListedTool } from "../../runtime/catalog.js";
 import { actionOfName, lasts, mayBeNoun } from "./actions.js";
 import { type Job, type Jobs, mixOf } from "./jobs.js";
 import type { Selector } from "./selectors.js";
-import { ABOUT_ACTIONS, REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { ABOUT_ACTIONS, ASKS_PERMISSION, REPORT_NOUNS } from "./vocabulary/nouns.js";
 import { FILTERS, MANY_PURPOSES } from "./vocabulary/phrases.js";
-import { ARITHMETIC, CATCH_ALL_VERBS, FETCHING_VERBS, LIST_EDITS, MOSTLY_NOUNS } from "./vocabulary/verbs.js";
+import { CALCULATIONS, CATCH_ALL_VERBS, FETCHING_VERBS, LIST_EDITS, MOSTLY_NOUNS } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
 import { hasAny, listNames, splitWords, textOf } from "./words.js";
 
@@ -24,8 +24,9 @@ function jobOfOption(option: string): Job {
 /** The options describe something that the tool finds or stores, and the tool does none of them. */
 function isData({ schema, repeated, explicit }: Selector, jobs: readonly Job[], wording: Wording): boolean {
   const { named, stated, words, catchAll } = wording;
-  if (jobs.some(({ verb = "" }) => ARITHMETIC.has(verb))) return true;
+  if (jobs.some((job) => job.words.length === 1 && hasAny(job.words, CALCULATIONS))) return true;
   if (catchAll) return false;
+  if (hasAny(words, ASKS_PERMISSION)) return true;
   if (FILTERS.test(textOf(schema.description).slice(0, 60))) return true;
   const own = named?.effect && !named.doubtful ? named : stated.length === 1 ? stated[0] : undefined;
   if (!own?.effect || own.effect === "execute") return repeated && !explicit;
@@ -40,10 +41,12 @@ function isData({ schema, repeated, explicit }: Selector, jobs: readonly Job[], 
 /** For a `mode` or a `type`, whose name proves nothing. */
 function plainlyJobs(jobs: readonly Job[], { catchAll, named }: Wording): boolean {
   const kinds = new Set(jobs.flatMap(({ effect }) => effect ?? []));
-  if (kinds.size < 2 || jobs.filter(({ verb }) => verb).length < jobs.length * 0.75) return false;
+  if (kinds.size < 2 || jobs.filter(({ verb }) => verb).length < jobs.length * 0.6) return false;
   if (catchAll) return true;
   if (jobs.every(({ verb = "" }) => LIST_EDITS.has(verb))) return false;
-  return kinds.has("delete") || (kinds.has("read") && named === undefined);
+  // `view`, `like` and `comment` are things to count.
+  if (jobs.every(({ verb = "", effect = "read" }) => effect === "read" || MOSTLY_NOUNS.has(verb))) return false;
+  return kinds.has("delete") || (kinds.has("read") && (named?.doubtful ?? true));
 }
 
 /** The options cannot be read, but the tool says of itself that it does many things. */

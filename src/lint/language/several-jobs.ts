@@ -5,7 +5,7 @@ import { type Job, type Jobs, mixOf } from "./jobs.js";
 import { jobsOfSelector } from "./selector-jobs.js";
 import { selectorsOf } from "./selectors.js";
 import { ALTERNATIVES, CONJUNCTIONS, REPORT_NOUNS } from "./vocabulary/nouns.js";
-import { ARITHMETIC, CATCH_ALL_VERBS, IDIOMS, INCIDENTAL_READS } from "./vocabulary/verbs.js";
+import { CALCULATIONS, CATCH_ALL_VERBS, IDIOMS, INCIDENTAL_READS } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
 import { hasAny, listNames, quote } from "./words.js";
 
@@ -17,7 +17,7 @@ function asJobs(actions: readonly Action[]): Job[] {
 
 function isOneAction(actions: readonly Action[]): boolean {
   const verbs = actions.map(({ verb }) => verb);
-  return IDIOMS.has(verbs.join("+")) || verbs.some((verb) => ARITHMETIC.has(verb));
+  return IDIOMS.has(verbs.join("+")) || verbs.some((verb) => CALCULATIONS.has(verb));
 }
 
 /** `get_name_and_email` and `get_title_and_update_time` have one verb and two objects. */

@@ -59,13 +59,18 @@ export const SELECTORS: Words = words(
 export const SELECTOR_SUFFIXES: Words = words("type name kind 类型 名称");
 
 /** Parameters that choose the job only when their options plainly are jobs. */
-export const LOOSE_SELECTORS: Words = words("mode type kind task intent function request do what 模式 类型 功能");
+export const LOOSE_SELECTORS: Words = words(
+  "mode type kind task intent function request do what tool choice endpoint 模式 类型 功能",
+);
 
 /** Things that record or govern actions, so that an `action` of theirs is data: `list_audit_events`. */
 export const ABOUT_ACTIONS: Words = words(`
   audit event events log logs history activity activities permission permissions access policy policies rule rules
   webhook webhooks hook trigger triggers alert monitor mock changes authorization acl grant
   审计 事件 日志 历史 权限 策略 规则`);
+
+/** A tool named with one of these is about the right to act. */
+export const ASKS_PERMISSION: Words = words("can may allowed permitted authorized grant simulate 鉴权");
 
 /** Nouns that mean text for a model to follow. */
 export const PROMPT_NOUNS: Words = words("prompt prompts persona personas 提示词 提示语 人设");
@@ -80,14 +85,14 @@ export const LOOSE_PROMPT_NOUNS: Words = words(`
 export const USUALLY_PROMPTS: Words = words("skill skills instructions");
 
 /** Those of them that mean it when they come as Markdown. */
-export const PROMPTS_IF_PROSE: Words = words("agent agents workflow workflows playbook playbooks 工作流");
+export const PROMPTS_IF_PROSE: Words = words("agent agents workflow workflows playbook playbooks sop 工作流");
 
 export const ROLE_NOUNS: Words = words("persona personality role mode 人设 角色");
 
 /** Words after a prompt noun that leave the prompt as the thing served: `get_prompt_text`, not `get_prompt_cost`. */
 export const PROMPT_PARTS: Words = words(`
   name names list text content contents body template templates library catalog index detail details version
-  versions definition switch transition recommendation recommendations file files message messages tool md txt all available initial server 所有 可用 名称 列表 内容 模板 详情 库`);
+  versions definition category categories switch transition recommendation recommendations file files message messages tool md txt all available initial server 所有 可用 名称 列表 内容 模板 详情 库`);
 
 /** Words beside which such a noun is something else: a shell's prompt, a marketer's persona, a player's skill. */
 export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
@@ -98,6 +103,7 @@ export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
       image images video diffusion journal journaling 终端 弹窗 语音 绘图 图片`),
   },
   { nouns: words("persona personas 人设"), beside: words("buyer customer marketing audience ux sales icp 客户 营销") },
+  { nouns: words("agent agents"), beside: words("voice support call configuration config 客服") },
   {
     nouns: words("skill skills 技能"),
     beside: words(`

@@ -39,7 +39,7 @@ export const OPTIONS_FOLLOW: RegExp = anyOf(
 
 /** The description says that what comes back is a prompt. */
 export const RETURNS_PROMPT: RegExp = anyOf(
-  /\b(?:returns?|provides?|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system prompts?|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
+  /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w-]+){0,4} (?:system prompts?|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
   /^(?:an? |the )?(?:(?!an? |the )[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
   /\bthis prompt (?:helps|guides|will|is for)\b/,
   /(?:这个|此|该|本)\s?(?:提示词|prompt)|(?:返回|获取|提供|加载)[^，。,.；]{0,12}(?:提示词|prompt)(?:模板|内容)?(?:[，。,.；]|$)/,
@@ -66,7 +66,7 @@ export const STEERS_THE_MODEL: RegExp = anyOf(
 export const FOR_A_MODEL: RegExp = anyOf(
   /\bskill\.md\b|\b(?:agents|claude)\.md\b|\bcursor ?rules\b|\bsystem prompts?\b|\bprompts?\b(?= templates?| library)|\bpersonas?\b/,
   /\b(?:agent|assistant|ai|llm|claude|project|coding|behaviou?r(?:al)?) (?:skills?|rules?|instructions|guidelines|how-to|playbooks?|personalit(?:y|ies))\b/,
-  /\bfor (?:the |an? |your )?(?:ai|llm|assistant|model|coding agent|ai agent)s?(?:[.,]|$| to\b| assistants?\b| agents?\b)/,
+  /\bfor (?:the |an? |your )?(?:ai|llm|assistant|model|coding agent|ai agent|agent(?= to))s?(?:[.,]|$| to\b| assistants?\b| agents?\b)/,
   /\bskill(?:'s)? (?:instructions|content|body)|\b(?:into|in) (?:the |your )?(?:context|conversation)\b|\b(?:act as|role-?play)\b/,
   /\binstructions? manual\b|\bhow to use (?:this|the) (?:server|tools|toolbox)\b/,
   /提示词|人设|扮演|(?:大模型|助手|AI|智能体)的?(?:技能|规则|指令|角色)/,

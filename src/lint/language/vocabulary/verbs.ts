@@ -21,7 +21,7 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
     mute unmute block unblock ban unban suspend increment decrement adjust resize scale reorder reprioritize switch
     tag untag label like unlike vote upvote dismiss acknowledge claim persist alter migrate upgrade rebase squash
     checkout stash join leave watch unwatch ignore cancel consume regenerate reindex rebuild promote reschedule
-    protect unprotect deny transition snooze
+    turn protect unprotect deny transition snooze
     更新 修改 编辑 设置 更改 变更 写入 保存 替换 重命名 移动 覆盖 分配 启用 禁用 停用 激活 标记 锁定 解锁 归档 恢复
     重置 配置 合并 同步 刷新 续费 审批 批准 拒绝 关闭 授权 回滚 撤销 绑定 解绑 订阅 关注 取关 收藏 点赞 切换 调整
     迁移 升级 取消 扣减 递增`),
@@ -53,7 +53,7 @@ export const ALSO_NOUNS: Words = words(`
   list search query view count check diff preview estimate return display lookup read poll measure
   update set edit patch import upload copy clone duplicate fork move lock archive restore reset merge sync refresh
   rollback switch upgrade checkout push run trigger launch start stop restart deploy install drop reply invite
-  login build export download test scan close complete retry put dispatch cleanup`);
+  login build export download test scan close complete turn retry put dispatch cleanup`);
 
 /** Nouns that are sometimes verbs: `order_details`, but "Order a pizza". */
 export const MOSTLY_NOUNS: Words = words(`
@@ -95,7 +95,7 @@ export const SAME_JOB: readonly Words[] = [
   "buy sell 购买",
   "copy move 复制 移动",
   "delete remove trash purge archive destroy 删除 移除",
-  "click press tap hover",
+  "click press release type tap hover",
   "open close reopen 打开 关闭",
   "create add draft publish schedule 创建 发布",
 ].map(words);
@@ -103,8 +103,9 @@ export const SAME_JOB: readonly Words[] = [
 /** Ways to change the members of a list, as a `mode` of one update. */
 export const LIST_EDITS: Words = words("add remove set replace append clear");
 
-/** Beside one of these, `add` is arithmetic. */
-export const ARITHMETIC: Words = words("subtract multiply divide");
+/** Beside one of these, `add` is arithmetic and `replace` is work on a value. */
+export const CALCULATIONS: Words = words(`
+  subtract multiply divide sum average uppercase lowercase trim crop flip blur union intersect encode decode`);
 
 /** Two verbs that name one action. */
 export const IDIOMS: Words = words(`
