@@ -56,9 +56,7 @@ function byNoun(noun: PromptNoun | undefined, where: string, wording: Wording): 
   const isProcedure = nouns.PROMPTS_IF_PROSE.has(noun.word) || hasAny(wording.words, nouns.PROMPTS_IF_PROSE);
   const walkthrough = isProcedure && says(phrases.WALKTHROUGH, wording.lead);
   if (walkthrough) return fromProse(`${evidence} and ${walkthrough}`);
-  return (noun.bare && nouns.USUALLY_PROMPTS.has(noun.word)) || phrases.FOR_A_MODEL.test(wording.words.join(" "))
-    ? { evidence, sure: false }
-    : undefined;
+  return noun.bare && nouns.USUALLY_PROMPTS.has(noun.word) ? { evidence, sure: false } : undefined;
 }
 
 function byResult(wording: Wording): PromptSign | undefined {

@@ -28,7 +28,8 @@ function isData({ schema, repeated, explicit }: Selector, jobs: readonly Job[], 
   if (catchAll) return false;
   if (hasAny(words, ASKS_PERMISSION)) return true;
   if (FILTERS.test(textOf(schema.description).slice(0, 60))) return true;
-  const own = named?.effect && !named.doubtful ? named : stated.length === 1 ? stated[0] : undefined;
+  const own =
+    named?.effect && !named.doubtful ? named : stated.length === 1 && !stated[0]?.doubtful ? stated[0] : undefined;
   if (!own?.effect || own.effect === "execute") return repeated && !explicit;
   if (own === named && (repeated || (hasAny(words, ABOUT_ACTIONS) && words.at(-1) !== own.verb))) return true;
   if (own.effect === "read") return !jobs.some(({ verb = "" }) => verb === own.verb || FETCHING_VERBS.has(verb));
