@@ -6,6 +6,7 @@ export const PACKAGE_ROOT: string = fileURLToPath(new URL("..", import.meta.url)
 
 interface PackageJson {
   version: string;
+  files: string[];
   dependencies: Record<string, string>;
   devDependencies: Record<string, string>;
   [key: string]: unknown;

@@ -3,10 +3,17 @@ import { PACKAGE } from "../package.js";
 import { addBuildCommand } from "./build.js";
 import { addDiffCommand } from "./diff.js";
 import { addExportCommand } from "./export.js";
+import { addInitCommand } from "./init.js";
 import { addLintCommand } from "./lint.js";
 
 /** Each command's file declares its options, and imports what does the work only once it runs. */
-const COMMANDS: ((program: Command) => void)[] = [addLintCommand, addBuildCommand, addDiffCommand, addExportCommand];
+const COMMANDS: ((program: Command) => void)[] = [
+  addInitCommand,
+  addLintCommand,
+  addBuildCommand,
+  addDiffCommand,
+  addExportCommand,
+];
 
 export function createProgram(): Command {
   const program = new Command("mcpgen")

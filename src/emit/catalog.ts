@@ -3,14 +3,15 @@ import { handlerTypeName, pascalCase } from "../model/names.js";
 import { type JsonSchema, secretFieldsOf } from "../model/schema.js";
 import {
   type Capability,
-  capabilitiesOf,
   type ManifestModel,
   type Prompt,
   type Resource,
   type ResourceTemplate,
+  scopesOf,
   type Tool,
 } from "../model/server.js";
 import { importPath } from "../project/paths.js";
+import { own } from "../runtime/json.js";
 import { Code, literal, stringLiteral } from "./escape.js";
 import { render } from "./render.js";
 import type { Validators } from "./validators.js";
@@ -33,7 +34,7 @@ export function emitCatalog(model: ManifestModel, validators: Validators): strin
     pageSize: model.pageSize,
     root: new Code("root"),
     env: { schema: model.env, validate: validators.input("env", model.env), secrets: ifAny(secretFieldsOf(model.env)) },
-    scopes: scopeImplications(model),
+    scopes: Object.fromEntries(scopesOf(model).map((scope) => [scope, own(model.scopes, scope)?.implies ?? []])),
     setup: new Code("setup"),
     tools: model.tools.map((tool) => writer.tool(tool)),
     resources: model.resources.map((resource) => writer.resource(resource)),
@@ -47,12 +48,6 @@ export function emitCatalog(model: ManifestModel, validators: Validators): strin
     apis: writer.apis.size > 0 && literal(Object.fromEntries(writer.apis)),
     catalog: literal(catalog),
   });
-}
-
-function scopeImplications(model: ManifestModel): Record<string, string[]> {
-  const used = capabilitiesOf(model).flatMap(({ scopes }) => scopes.map((scope) => [scope, []]));
-  const declared = Object.entries(model.scopes ?? {}).map(([scope, { implies }]) => [scope, implies]);
-  return Object.fromEntries([...used, ...declared]);
 }
 
 class EntryWriter {

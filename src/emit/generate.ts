@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { ManifestModel } from "../model/server.js";
 import { portablePath } from "../project/paths.js";
 import { emitCatalog } from "./catalog.js";
-import { stringLiteral } from "./escape.js";
+import { literal, stringLiteral } from "./escape.js";
 import { withHeader } from "./header.js";
 import { render, renderFolder } from "./render.js";
 import { runtimeFiles } from "./runtime-files.js";
@@ -12,6 +12,13 @@ import { type ValidatorCache, Validators } from "./validators.js";
 /** The module that tells the runtime where the project is, for a file that will stand at `file`. */
 export function emitRoot(file: string, projectRoot: string): string {
   return render("generated/root.ts", { path: stringLiteral(portablePath(file, projectRoot)) });
+}
+
+function emitExamples({ tools }: ManifestModel): string {
+  const examples = tools.flatMap(({ name: tool, effect, examples }) =>
+    examples.map((example, index) => ({ tool, title: `example ${index + 1}`, writes: effect !== "read", ...example })),
+  );
+  return render("generated/examples.ts", { examples: literal(examples, "", 35) });
 }
 
 /** Everything under `generated/`, by absolute path, for a model that lints without errors. */
@@ -33,6 +40,7 @@ export async function emitGenerated(
     ["catalog.ts", catalog],
     ["validators.js", compiled.code],
     ["validators.d.ts", compiled.declarations],
+    ["examples.ts", emitExamples(model)],
     ["root.ts", emitRoot(join(generatedDir, "root.ts"), root)],
     ...renderFolder("generated/entry", features),
     ...runtimeFiles(leftOut).map(([path, code]): [string, string] => [`runtime/${path}`, code]),

@@ -155,3 +155,8 @@ export function capabilitiesOf(model: ServerModel): Capability[] {
 export function uriOf(resource: Resource | ResourceTemplate): string {
   return resource.kind === "resource" ? resource.listing.uri : resource.listing.uriTemplate;
 }
+
+/** Every scope that the manifest declares or uses. */
+export function scopesOf(model: ServerModel): string[] {
+  return [...new Set([...Object.keys(model.scopes ?? {}), ...capabilitiesOf(model).flatMap(({ scopes }) => scopes)])];
+}

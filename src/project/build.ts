@@ -10,15 +10,14 @@ import type { ManifestModel } from "../model/server.js";
 import { readCache, writeCache } from "./cache.js";
 import { reconcile } from "./ownership.js";
 import { INLINED_PACKAGES, missingPackages, readProjectPackage } from "./packages.js";
+import type { ScaffoldOptions } from "./scaffold.js";
 import { commitChanges } from "./write.js";
 
-export interface BuildOptions {
+export interface BuildOptions extends ScaffoldOptions {
   /** Also write dist/. The default is true. */
   bundle?: boolean;
   /** Write nothing, and only work out what would change. */
   check?: boolean;
-  /** An npm spec for the scaffold's own mcpgen, in place of a tarball of this one. */
-  from?: string;
 }
 
 export interface BuildResult {
@@ -29,37 +28,37 @@ export interface BuildResult {
   changed: string[];
   /** The same for the user's own files: stubs and the scaffold. */
   created: string[];
-  bundled: boolean;
+  /** The files of dist/, where it was bundled. */
+  bundle?: ReadonlyMap<string, string>;
 }
 
 export async function buildProject(path: string | undefined, options: BuildOptions = {}): Promise<BuildResult> {
   const loaded = loadManifest(path);
   const diagnostics = await lint(loaded);
   const { model } = loaded;
-  const failed = (): BuildResult => ({ diagnostics, changed: [], created: [], bundled: false });
+  const failed = (): BuildResult => ({ diagnostics, changed: [], created: [] });
   if (!model || hasErrors(diagnostics)) return failed();
 
   const { project } = model;
   const changes = reconcile(project.generatedDir, await generatedFiles(model), true);
   const created = new Map<string, string | Uint8Array>();
   for (const [file, stub] of emitStubs(model)) if (!existsSync(file)) created.set(file, stub());
-  const result = (bundled: boolean): BuildResult => ({
+  const result = (bundle?: BuildResult["bundle"]): BuildResult => ({
     diagnostics,
     model,
     changed: [...changes.keys()],
     created: [...created.keys()],
-    bundled,
+    bundle,
   });
-  if (options.check) return result(false);
+  if (options.check) return result();
 
   const projectPackage = readProjectPackage(project.root);
   if (!projectPackage) {
     const { scaffold } = await import("./scaffold.js");
-    for (const [file, content] of await scaffold(model, options.from))
-      if (!existsSync(file)) created.set(file, content);
+    for (const [file, content] of await scaffold(model, options)) if (!existsSync(file)) created.set(file, content);
   }
   const undo = commitChanges(new Map([...changes, ...created]));
-  if (options.bundle === false || missingPackages(project.root, INLINED_PACKAGES).length > 0) return result(false);
+  if (options.bundle === false || missingPackages(project.root, INLINED_PACKAGES).length > 0) return result();
 
   try {
     const { bundle, distDir } = await import("./bundle.js");
@@ -67,7 +66,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
     diagnostics.push(...bundled.diagnostics);
     if (bundled.diagnostics.length === 0) {
       commitChanges(reconcile(distDir(project), bundled.files, false));
-      return result(true);
+      return result(bundled.files);
     }
   } catch (error) {
     undo();

@@ -14,7 +14,7 @@ import {
   versionOf,
 } from "./packages.js";
 
-const MAX_FILES_LISTED = 20;
+const MAX_FILES_LISTED = 30;
 
 /** A path as it can be pasted into a shell. */
 export function shellPath(path: string): string {
@@ -23,7 +23,7 @@ export function shellPath(path: string): string {
   return /["$`!]/.test(shown) ? `'${shown.replaceAll("'", "'\\''")}'` : `"${shown}"`;
 }
 
-function listFiles(verb: string, files: string[]): string[] {
+export function listFiles(verb: string, files: string[]): string[] {
   const lines = files.slice(0, MAX_FILES_LISTED).map((file) => `  ${colors.dim(verb)} ${displayPath(file)}`);
   return files.length > lines.length ? [...lines, `  and ${files.length - lines.length} more`] : lines;
 }
@@ -47,7 +47,7 @@ export function printBuild(result: BuildResult, isCheck = false): void {
   if (!model || isStale) process.exitCode = 1;
 }
 
-function describeBuild(model: ManifestModel, { created, changed, bundled }: BuildResult): string[] {
+function describeBuild(model: ManifestModel, { created, changed, bundle }: BuildResult): string[] {
   const { tools, resources, resourceTemplates, prompts, project } = model;
   const counts = [
     plural(tools.length, "tool"),
@@ -58,8 +58,8 @@ function describeBuild(model: ManifestModel, { created, changed, bundled }: Buil
   const server = shellPath(join(project.root, "dist", "server.js"));
   return [
     ...listFiles("created", created),
-    `${colors.green(bundled ? "Built" : "Generated")} ${counts.join(", ")}. ${displayPath(project.generatedDir)}: ${generated}.`,
-    ...(bundled
+    `${colors.green(bundle ? "Built" : "Generated")} ${counts.join(", ")}. ${displayPath(project.generatedDir)}: ${generated}.`,
+    ...(bundle
       ? ["", "Run it:", `  node ${server}         serves stdio`, `  node ${server} --http  serves Streamable HTTP`]
       : []),
     ...leftToDo(project.root),

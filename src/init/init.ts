@@ -1,0 +1,94 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { stringify } from "yaml";
+import { UsageError } from "../diagnostics/usage-error.js";
+import { manifestsIn } from "../load.js";
+import { disk } from "../manifest/files.js";
+import { scopesOf } from "../model/server.js";
+import { PACKAGE_ROOT } from "../package.js";
+import { type BuildResult, buildProject } from "../project/build.js";
+import { listFiles, printBuild } from "../project/report.js";
+import { commitChanges } from "../project/write.js";
+import type { Answers } from "./questions.js";
+import { TEMPLATES } from "./templates.js";
+
+export interface InitOptions extends Partial<Answers> {
+  yes?: boolean;
+  from?: string;
+}
+
+const SCHEMA_LINE = "# yaml-language-server: $schema=./node_modules/mcpgen/schema/manifest.schema.json\n";
+const SERVICE_START = "node --env-file=.env dist/server.js --http";
+
+/** Hosts put a server's name before each tool's, so it is kept short and plain. */
+function nameFor(root: string): string {
+  return (
+    basename(root)
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, "-")
+      .slice(0, 24)
+      .replace(/^-|-$/g, "") || "server"
+  );
+}
+
+function personalize(manifest: string, { name, description }: Answers): string {
+  const entry = (key: string, value: string): string =>
+    `  ${key}: ${stringify(value, { lineWidth: 0, blockQuote: false }).trimEnd()}`;
+  const named = manifest.replace(/^ {2}name: .*/m, () => entry("name", name));
+  return (
+    SCHEMA_LINE +
+    (description ? named.replace(/^ {2}description: .*/m, () => entry("description", description)) : named)
+  );
+}
+
+function templateFiles(root: string, answers: Answers): Map<string, string> {
+  const folder = join(PACKAGE_ROOT, "templates", "init", answers.template);
+  const files = new Map<string, string>();
+  for (const file of disk.glob("**", folder).sort()) {
+    const text = readFileSync(file, "utf8");
+    files.set(join(root, file.slice(folder.length)), file.endsWith("mcpgen.yaml") ? personalize(text, answers) : text);
+  }
+  return files;
+}
+
+function refuseExisting(files: string[]): void {
+  if (files.length === 0) return;
+  const message = ["init never overwrites, and these files are in the way:", ...listFiles("found", files)].join("\n");
+  throw new UsageError(message, "Name a new folder, or run `mcpgen build` in a project that exists.");
+}
+
+/** A token of the project's own, so that no two services share one. */
+function writeDotEnv(root: string, { model }: BuildResult): string[] {
+  const file = join(root, ".env");
+  if (!model || existsSync(file)) return [];
+  const tokens = { [randomBytes(24).toString("base64url")]: { subject: "developer", scopes: scopesOf(model) } };
+  commitChanges(
+    new Map([[file, `# Send the token as \`Authorization: Bearer TOKEN\`.\nMCP_TOKENS='${JSON.stringify(tokens)}'\n`]]),
+  );
+  return [file];
+}
+
+export async function runInit(folder: string, options: InitOptions): Promise<void> {
+  const root = resolve(folder);
+  if (statSync(root, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`${root} is a file, not a folder.`);
+  refuseExisting(manifestsIn(root));
+  const isInteractive = !options.yes && process.stdin.isTTY && process.stdout.isTTY;
+  const answers: Answers = isInteractive
+    ? await (await import("./questions.js")).ask(nameFor(root), options)
+    : { name: options.name ?? nameFor(root), template: options.template ?? "default" };
+
+  const files = templateFiles(root, answers);
+  refuseExisting([...files.keys()].filter((file) => existsSync(file)));
+  const isService = TEMPLATES[answers.template]?.isService;
+  const undo = commitChanges(files);
+  const result = await buildProject(root, { from: options.from, start: isService ? SERVICE_START : undefined }).catch(
+    (error) => {
+      undo();
+      throw error;
+    },
+  );
+  if (!result.model) undo();
+  result.created.unshift(...files.keys(), ...(isService ? writeDotEnv(root, result) : []));
+  printBuild(result);
+}

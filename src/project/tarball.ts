@@ -1,0 +1,34 @@
+// mcpgen is on no registry, and someone else could take the name. So a project carries the mcpgen that made it.
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { create } from "tar";
+import { PACKAGE, PACKAGE_ROOT } from "../package.js";
+
+/** This mcpgen as an npm tarball, without scripts, so that installing it runs nothing. */
+export function packSelf(): Uint8Array {
+  const stage = mkdtempSync(join(tmpdir(), "mcpgen-"));
+  const folder = join(stage, "package");
+  try {
+    const leftOut = PACKAGE.files
+      .filter((path) => path.startsWith("!"))
+      .map((path) => join(PACKAGE_ROOT, path.slice(1)));
+    for (const path of [...PACKAGE.files.filter((path) => !path.startsWith("!")), "LICENSE"]) {
+      cpSync(join(PACKAGE_ROOT, path), join(folder, path), {
+        recursive: true,
+        filter: (file) => !leftOut.includes(file),
+      });
+    }
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ ...PACKAGE, scripts: undefined }, null, 2));
+    // Sorted files and no times, so that one mcpgen always gives the same bytes.
+    const files = readdirSync(stage, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name).slice(stage.length + 1))
+      .sort();
+    const file = join(stage, "mcpgen.tgz");
+    create({ file, cwd: stage, gzip: true, portable: true, noMtime: true, sync: true }, files);
+    return readFileSync(file);
+  } finally {
+    rmSync(stage, { recursive: true, force: true });
+  }
+}
