@@ -5,12 +5,14 @@ import { addDiffCommand } from "./diff.js";
 import { addExportCommand } from "./export.js";
 import { addInitCommand } from "./init.js";
 import { addLintCommand } from "./lint.js";
+import { addRenameCommand } from "./rename.js";
 
 /** Each command's file declares its options, and imports what does the work only once it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
   addInitCommand,
   addLintCommand,
   addBuildCommand,
+  addRenameCommand,
   addDiffCommand,
   addExportCommand,
 ];

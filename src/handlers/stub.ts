@@ -6,10 +6,11 @@ const NAME = String.raw`[\p{ID_Continue}$]+`;
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
 const THROWS = String.raw`(?:async )?\([\w, ]*\) => \{\s*throw new NotImplementedError\(${STRING}\);\s*\}`;
 const COMPLETERS = String.raw`\{(?:\s*(?:${NAME}|${STRING}): ${THROWS},)+\s*\}`;
+const EMPTY_LIST = String.raw`async \(\w*\) => \[\]`;
 const PARTS = [
   String.raw`\s+|//.*|/\*[\s\S]*?\*/`,
   String.raw`import (?:type )?\{[\p{ID_Continue}$,\s]*\} from ${STRING};`,
-  `export const (?<extra>complete|list): ${NAME} = (?:${THROWS}|${COMPLETERS});`,
+  `export const (?<extra>complete|list): ${NAME} = (?:${THROWS}|${COMPLETERS}|${EMPTY_LIST});`,
   `const (?<handler>${NAME}): ${NAME} = ${THROWS};`,
   `export default (?<exported>${NAME});`,
 ];
@@ -25,8 +26,10 @@ export function readStub(file: string, text: string): FileFacts | undefined {
     end = index + part.length;
     if (exported) exports.default = stubs.get(exported);
     if (!extra && !handler) continue;
-    const at = source.locateRange(index + part.indexOf("throw new"), index + part.indexOf('");') + '");'.length);
-    const facts = { at, stub: at, writes: [], promptResults: [] };
+    const thrown = /throw new .*/.exec(part);
+    const start = index + (thrown?.index ?? 0);
+    const at = source.locateRange(start, start + (thrown?.[0] ?? part).length);
+    const facts = { at, stub: thrown ? at : undefined, writes: [], promptResults: [] };
     if (handler) stubs.set(handler, facts);
     else exports[extra as "complete" | "list"] = facts;
   }

@@ -1,0 +1,78 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import colors from "picocolors";
+import { displayPath, harmless } from "../diagnostics/format/display.js";
+import { formatText } from "../diagnostics/format/text.js";
+import { emitGenerated } from "../emit/generate.js";
+import { disk, readText } from "../manifest/files.js";
+import { buildProject } from "../project/build.js";
+import { reconcile } from "../project/ownership.js";
+import { commitChanges } from "../project/write.js";
+import { planRename, type RenamePlan } from "./plan.js";
+import type { Section } from "./request.js";
+
+export interface RenameOptions {
+  manifest?: string;
+  kind?: Section;
+  dryRun?: boolean;
+}
+
+const MAX_LEFTOVERS_LISTED = 20;
+
+async function commit({ rename: { move }, renamed, texts }: RenamePlan): Promise<void> {
+  const changes = new Map<string, string | Uint8Array | null>();
+  // A link to a file must stay a link.
+  for (const [file, text] of texts) if (file !== move?.from) changes.set(realpathSync(file), text);
+  if (move && existsSync(move.from)) {
+    changes.set(move.from, null).set(move.to, texts.get(move.from) ?? disk.read(move.from));
+  }
+  const { generatedDir } = renamed.project;
+  const generated = existsSync(generatedDir) ? reconcile(generatedDir, (await emitGenerated(renamed)).files, true) : [];
+  commitChanges(new Map([...changes, ...generated]));
+}
+
+/** No edit adds or removes a line, so lines pair up. */
+function changedLines(file: string, text: string): string[] {
+  const before = readText(file).split("\n");
+  const show = (line = ""): string => harmless(line.trim());
+  return text
+    .split("\n")
+    .flatMap((line, index) =>
+      line === before[index] ? [] : [colors.red(`    - ${show(before[index])}`), colors.green(`    + ${show(line)}`)],
+    );
+}
+
+function describe({ rename, texts, leftovers }: RenamePlan, isDryRun: boolean): string {
+  const { section, capability, newName, move } = rename;
+  const [renamed, edited, moved] = isDryRun ? ["Would rename", "edit", "move"] : ["Renamed", "edited", "moved"];
+  const lines = [`${renamed} ${section} ${harmless(capability.name)} to ${newName}.`];
+  if (move && existsSync(move.from)) {
+    lines.push(`  ${colors.dim(moved)} ${displayPath(move.from)} → ${displayPath(move.to)}`);
+  }
+  for (const [file, text] of texts) {
+    lines.push(`  ${colors.dim(edited)} ${displayPath(file === move?.from ? move.to : file)}`);
+    if (isDryRun) lines.push(...changedLines(file, text));
+  }
+  if (leftovers.length > 0) lines.push("", "These may mean something else, so they are left for you to check:");
+  for (const { file, line, excerpt } of leftovers.slice(0, MAX_LEFTOVERS_LISTED)) {
+    lines.push(`  ${displayPath(file)}:${line}  ${colors.dim(harmless(excerpt.trim().slice(0, 100)))}`);
+  }
+  if (leftovers.length > MAX_LEFTOVERS_LISTED) lines.push(`  and ${leftovers.length - MAX_LEFTOVERS_LISTED} more`);
+  return lines.join("\n");
+}
+
+export async function runRename(name: string, newName: string, options: RenameOptions): Promise<void> {
+  const plan = await planRename(name, newName, options);
+  if (Array.isArray(plan)) {
+    console.log(`${formatText(plan)}\nNothing was renamed.`);
+    process.exitCode = 1;
+    return;
+  }
+  const description = describe(plan, options.dryRun ?? false);
+  if (!options.dryRun) await commit(plan);
+  console.log(description);
+  const { project, place } = plan.renamed;
+  if (options.dryRun || !existsSync(join(project.root, "dist", "server.js"))) return;
+  const { bundled } = await buildProject(place.source.file);
+  if (!bundled) console.log("\ndist/ still has the old name: `mcpgen build` says why.");
+}

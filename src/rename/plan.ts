@@ -1,0 +1,91 @@
+// Works out a whole rename before anything is written.
+import { existsSync } from "node:fs";
+import { type Diagnostic, hasErrors, type TextEdit } from "../diagnostics/diagnostic.js";
+import { applyEdits } from "../diagnostics/edits.js";
+import { type Location, TextFile } from "../diagnostics/text-file.js";
+import { UsageError } from "../diagnostics/usage-error.js";
+import { lint } from "../lint/engine.js";
+import { handlerExports } from "../lint/rules/handler-exports.js";
+import { RULES } from "../lint/rules/index.js";
+import { loadManifest } from "../load.js";
+import { disk, type Files, readText } from "../manifest/files.js";
+import type { Loaded } from "../model/loaded.js";
+import { capabilitiesOf, type ManifestModel } from "../model/server.js";
+import { codeEdits, projectCode } from "./code-edits.js";
+import { manifestEdits } from "./manifest-edits.js";
+import { describeRename, type Rename, type Section, wholeWord } from "./request.js";
+import { renamedTypes } from "./type-edits.js";
+
+export interface RenamePlan {
+  rename: Rename;
+  /** The project as it will be. */
+  renamed: ManifestModel;
+  /** The new text of each edited file, under its present path. */
+  texts: Map<string, string>;
+  /** Where the old name still stands, for the user to judge. */
+  leftovers: Location[];
+}
+
+function editedTexts(edits: TextEdit[]): Map<string, string> {
+  const byFile = new Map<string, Map<number, TextEdit>>();
+  // An anchor's text is reached once through each of its aliases.
+  for (const edit of edits) byFile.set(edit.file, (byFile.get(edit.file) ?? new Map()).set(edit.start, edit));
+  return new Map([...byFile].map(([file, own]) => [file, applyEdits(readText(file), [...own.values()])]));
+}
+
+/** Errors that the rename would bring, and those that leave no code to generate. Older faults of design may stay. */
+async function obstacles(before: Loaded, after: Loaded): Promise<Diagnostic[]> {
+  if (hasErrors(after.diagnostics)) return after.diagnostics;
+  const errorsOf = async (loaded: Loaded) => (await lint(loaded)).filter(({ severity }) => severity === "error");
+  const errors = await errorsOf(after);
+  const earlier = errors.length > 0 ? await errorsOf(before) : [];
+  const spotOf = ({ rule, file, line }: Diagnostic): string => `${rule} ${file}:${line}`;
+  const known = new Set(earlier.map(spotOf));
+  const structural = new Set(RULES.filter((rule) => rule.structural && rule !== handlerExports).map(({ id }) => id));
+  return errors.filter((error) => structural.has(error.rule) || !known.has(spotOf(error)));
+}
+
+function leftoversIn(file: string, text: string, name: string): Location[] {
+  const source = new TextFile(file, text);
+  // In code, an ordinary word such as `search` is only suspect as a whole string.
+  const isQuoted = (index: number) => /^["'`]{2}$/.test(text.charAt(index - 1) + text.charAt(index + name.length));
+  return [...text.matchAll(wholeWord(name))]
+    .filter(({ index }) => /[_.-]/.test(name) || isQuoted(index) || /\.(ya?ml|json)$/.test(file))
+    .map(({ index }) => source.locateRange(index, index + name.length));
+}
+
+/** A plan, or the errors that stand in its way. */
+export async function planRename(
+  name: string,
+  newName: string,
+  options: { manifest?: string; kind?: Section },
+): Promise<RenamePlan | Diagnostic[]> {
+  const before = loadManifest(options.manifest);
+  const { model } = before;
+  const isLost = hasErrors(before.diagnostics) && !(model && capabilitiesOf(model).some((each) => each.name === name));
+  if (!model || isLost) return before.diagnostics;
+  const rename = describeRename(model, name, newName, options.kind);
+
+  const manifests = editedTexts(manifestEdits(rename));
+  const edited: Files = {
+    ...disk,
+    read: (file) => (manifests.has(file) ? Buffer.from(manifests.get(file) ?? "") : disk.read(file)),
+  };
+  const after = loadManifest(model.place.source.file, edited);
+  const errors = await obstacles(before, after);
+  const renamed = after.model;
+  if (!renamed || errors.length > 0) return errors;
+  const wanted = capabilitiesOf(model).map((each) => (each === rename.capability ? newName : each.name));
+  if (capabilitiesOf(renamed).some((each, index) => each.name !== wanted[index])) {
+    const hint = "Its key may be shared through a YAML anchor. Write it out, and rename again.";
+    throw new UsageError(`\`${name}\` cannot be renamed without changing another capability.`, hint);
+  }
+
+  const code = projectCode(rename).filter((file) => existsSync(file));
+  const texts = new Map([...manifests, ...editedTexts(codeEdits(rename, code, renamedTypes(model, renamed)))]);
+  const leftovers = [...model.project.sources.map(({ file }) => file), ...code].flatMap((file) => {
+    const text = texts.get(file) ?? Buffer.from(disk.read(file)).toString();
+    return leftoversIn(file === rename.move?.from ? rename.move.to : file, text, name);
+  });
+  return { rename, renamed, texts, leftovers };
+}
