@@ -1,9 +1,12 @@
+import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import type { CapabilityKind, Diagnostic, Subject } from "../diagnostics/diagnostic.js";
+import { parseTemplate } from "../lint/inspect/uris.js";
 import { at, locate, type Place, type Source } from "../manifest/source.js";
 import type { Loaded } from "../model/loaded.js";
 import { isRecord, type JsonSchema, placeRawSchema, schemaOrigins } from "../model/schema.js";
 import type { Capability, Prompt, Resource, ResourceTemplate, ServerModel, Tool } from "../model/server.js";
 import type { Listed, ListedPrompt, ListedTool, ServerInfo } from "../runtime/catalog.js";
+import { JsonSource } from "./json-source.js";
 import { type Complain, conform, ENTRY_SHAPES, SERVER_SHAPE } from "./wire-shape.js";
 
 const LIST_KEYS: readonly string[] = ["tools", "resources", "resourceTemplates", "prompts"];
@@ -30,13 +33,27 @@ export function isListing(source: Source): boolean {
   }
 }
 
-function syntaxError(source: Source, { message }: Error): Diagnostic {
-  const offset = Number(/at position (\d+)/.exec(message)?.[1] ?? source.document.errors[0]?.pos[0] ?? 0);
+function syntaxError(source: JsonSource): Diagnostic {
+  let [offset, cause] = [0, ""];
+  const onError = (code: ParseErrorCode, start: number): never => {
+    [offset, cause] = [
+      start,
+      printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase(),
+    ];
+    throw new SyntaxError();
+  };
+  try {
+    visit(source.json, { onError }, { disallowComments: true });
+  } catch {
+    // Only the first slip is of use: the rest follow from it.
+  }
   return {
     ...source.locateRange(offset),
     rule: "invalid-listing",
     severity: "error",
-    message: `This is not valid JSON: ${message.replace(/ in JSON at position.*|, (\.\.\.)?".*/s, "")}.`,
+    message: `This is not valid JSON: ${cause}.`,
     hint: "A listing is plain JSON, with no comments and no trailing commas.",
   };
 }
@@ -59,7 +76,15 @@ function resource(listing: Resource["listing"], place: Place): Resource {
 }
 
 function resourceTemplate(listing: ResourceTemplate["listing"], place: Place): ResourceTemplate {
-  const params = { type: "object", properties: {} };
+  const template = parseTemplate(listing.uriTemplate);
+  const variables = template instanceof Error ? [] : template.variables;
+  const properties = variables.map(({ name, explode }) => [
+    name,
+    explode ? { type: "array", items: { type: "string" } } : { type: "string" },
+  ]);
+  const required = variables.filter(({ optional }) => !optional).map(({ name }) => name);
+  const params = { type: "object", properties: Object.fromEntries(properties), required };
+  schemaOrigins.set(params, { place: at(place, "uriTemplate") });
   return { ...base(listing, place), kind: "resourceTemplate", subscribe: false, params };
 }
 
@@ -77,12 +102,13 @@ function prompt(listing: ListedPrompt, place: Place): Prompt {
 }
 
 /** Malformed entries and keys are reported and left out, so what remains has the types of the protocol. */
-export function modelFromListing(source: Source): Loaded {
+export function modelFromListing({ file, text }: Source): Loaded {
+  const source = new JsonSource(file, text);
   let read: ReturnType<typeof readLists>;
   try {
     read = readLists(source);
-  } catch (error) {
-    return { diagnostics: [syntaxError(source, error as Error)] };
+  } catch {
+    return { diagnostics: [syntaxError(source)] };
   }
   const { lists, place } = read;
   const diagnostics: Diagnostic[] = [];

@@ -1,7 +1,8 @@
 // The basic types of what a server lists. Values within a type (a URI, a priority) are left to lint rules.
 import type { CapabilityKind } from "../diagnostics/diagnostic.js";
 import { at, type Place } from "../manifest/source.js";
-import { isRecord } from "../model/schema.js";
+import { isRecord, jsonType } from "../model/schema.js";
+import { nestsDeeperThan } from "../runtime/json.js";
 
 /** A JSON type, a list of one shape, or an object whose optional keys end in `?`. */
 export type Shape = "string" | "number" | "boolean" | "object" | Shape[] | { [key: string]: Shape };
@@ -43,15 +44,6 @@ export const ENTRY_SHAPES: Readonly<Record<CapabilityKind, Shape>> = {
 /** Far above any real schema, and far below what would overflow the stack. */
 const MAX_DEPTH = 200;
 
-function nestsTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth > MAX_DEPTH || Object.values(value).some((child) => nestsTooDeep(child, depth + 1));
-}
-
-function jsonType(value: unknown): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
-}
-
 /** Whether a value has a shape, once its null and malformed optional keys have been deleted from it. */
 export function conform(value: unknown, shape: Shape, place: Place, complain: Complain): boolean {
   const expected = typeof shape === "string" ? shape : jsonType(shape);
@@ -63,7 +55,8 @@ export function conform(value: unknown, shape: Shape, place: Place, complain: Co
   };
   if (value === undefined) return fail("is missing");
   if (jsonType(value) !== expected) return fail(`must be of type ${expected}, not ${jsonType(value)}`);
-  if (shape === "object" && nestsTooDeep(value)) return fail(`nests deeper than the limit of ${MAX_DEPTH} levels`);
+  if (shape === "object" && nestsDeeperThan(MAX_DEPTH, value))
+    return fail(`nests deeper than the limit of ${MAX_DEPTH} levels`);
   if (Array.isArray(value) && Array.isArray(shape)) {
     return value.map((item, index) => conform(item, shape[0] as Shape, at(place, index), complain)).every(Boolean);
   }

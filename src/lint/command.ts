@@ -1,20 +1,21 @@
-import { resolve } from "node:path";
+import colors from "picocolors";
 import type { Input } from "../cli/target.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { plural } from "../diagnostics/format/display.js";
+import { harmless, plural } from "../diagnostics/format/display.js";
 import { formatGithub } from "../diagnostics/format/github.js";
 import { formatJson } from "../diagnostics/format/json.js";
 import { formatSarif } from "../diagnostics/format/sarif.js";
 import { formatText } from "../diagnostics/format/text.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { modelFromListing } from "../import/listing.js";
-import { readText } from "../manifest/files.js";
-import { Source } from "../manifest/source.js";
+import { load } from "../load.js";
 import type { Loaded } from "../model/loaded.js";
+import type { ServerModel } from "../model/server.js";
 import { lint } from "./engine.js";
 import { explainRule } from "./explain.js";
 import { applyFixes } from "./fix.js";
 import { RULES } from "./rules/index.js";
+import { toolCosts } from "./tokens.js";
 
 export interface LintOptions {
   format: "text" | "json" | "sarif" | "github";
@@ -24,8 +25,15 @@ export interface LintOptions {
   explain?: string;
 }
 
-const FORMATS: Readonly<Record<LintOptions["format"], (diagnostics: Diagnostic[]) => string>> = {
-  text: (diagnostics) => formatText(diagnostics) || "No problems found.\n",
+function contextCost(model: ServerModel | undefined): string {
+  if (!model?.tools.length) return "";
+  const { total, heaviest } = toolCosts(model.tools);
+  const cost = `Context: about ${plural(total, "token")} for ${plural(model.tools.length, "tool")}.`;
+  return `${colors.dim(model.tools.length > 1 ? `${cost} Heaviest: ${harmless(heaviest)}.` : cost)}\n`;
+}
+
+const FORMATS: Readonly<Record<LintOptions["format"], (diagnostics: Diagnostic[], model?: ServerModel) => string>> = {
+  text: (diagnostics, model) => (formatText(diagnostics) || "No problems found.\n") + contextCost(model),
   json: formatJson,
   sarif: (diagnostics) => formatSarif(diagnostics, RULES),
   github: formatGithub,
@@ -35,15 +43,15 @@ const FORMATS: Readonly<Record<LintOptions["format"], (diagnostics: Diagnostic[]
 const MAX_FIX_PASSES = 10;
 
 async function loadInput({ file, target }: Input): Promise<Loaded> {
-  if (!target) return modelFromListing(new Source(resolve(file ?? ""), readText(file ?? "")));
+  if (!target) return load(file);
   const { fetchListing } = await import("../import/live.js");
   return modelFromListing(await fetchListing(target));
 }
 
-async function check(input: Input, hosts: string[] | undefined): Promise<Diagnostic[]> {
+async function check(input: Input, hosts: string[] | undefined): Promise<Loaded> {
   const loaded = await loadInput(input);
   if (loaded.model && hosts) loaded.model.lint.hosts = hosts;
-  return lint(loaded);
+  return { model: loaded.model, diagnostics: await lint(loaded) };
 }
 
 export async function runLint(input: Input, { format, strict, fix, host, explain }: LintOptions): Promise<void> {
@@ -52,14 +60,14 @@ export async function runLint(input: Input, { format, strict, fix, host, explain
     return;
   }
   if (fix && input.target) throw new UsageError("--fix edits a manifest, and cannot change a running server.");
-  let diagnostics = await check(input, host);
+  let { model, diagnostics } = await check(input, host);
   let fixed = 0;
   for (let pass = 0; fix && pass < MAX_FIX_PASSES && diagnostics.some((found) => found.fix); pass++) {
     fixed += applyFixes(diagnostics);
-    diagnostics = await check(input, host);
+    ({ model, diagnostics } = await check(input, host));
   }
   if (fixed > 0) console.error(`Fixed ${plural(fixed, "problem")}.`);
-  process.stdout.write(FORMATS[format](diagnostics));
+  process.stdout.write(FORMATS[format](diagnostics, model));
   if (diagnostics.some(({ severity }) => severity === "error" || (strict && severity === "warning")))
     process.exitCode = 1;
 }

@@ -19,9 +19,15 @@ export interface LintInput {
   model: ServerModel;
   /** Present for a manifest. */
   handlers?: HandlerAnalysis;
+  /** Every rule, and the waivers that those before this one have needed: for the rules about waivers. */
+  rules: readonly Rule[];
+  waived: ReadonlyMap<Capability, ReadonlySet<string>>;
 }
 
-/** A small project, as file names and their text. `mcpgen.yaml` may leave out its `mcpgen` and `server` keys. */
+/**
+ * A small project, as file names and their text, or a lone `listing.json`.
+ * `mcpgen.yaml` may leave out its `mcpgen` and `server` keys.
+ */
 export type RuleExample = Record<string, string>;
 
 export interface Rule {

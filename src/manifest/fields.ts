@@ -134,7 +134,7 @@ function placed(schema: JsonSchema, origin: SchemaOrigin): JsonSchema {
 }
 
 /** Some hosts refuse a property without a type, so add the one that its other keywords leave no doubt about. */
-function evidentType(keywords: JsonSchema): JsonSchema {
+export function evidentType(keywords: JsonSchema): JsonSchema {
   if (keywords.items || keywords.prefixItems) return { type: "array" };
   if (keywords.properties || isRecord(keywords.additionalProperties)) return { type: "object" };
   const values = "const" in keywords ? [keywords.const] : Array.isArray(keywords.enum) ? keywords.enum : [];

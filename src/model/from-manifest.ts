@@ -55,7 +55,7 @@ function buildModel(manifest: Manifest, files: Files, problems: Problems): Manif
     types: schemas.namedTypes,
     scopes: declaredScopes(manifest),
     apis: Object.fromEntries(Array.from(manifest.apis, ([name, entry]) => [name, buildApi(entry, problems)])),
-    lint: { rules: lint?.rules ?? {}, hosts: lint?.hosts && present(lint.hosts) },
+    lint: { ...lint, rules: lint?.rules ?? {}, hosts: lint?.hosts && present(lint.hosts) },
     tools: Array.from(manifest.tools, ([name, entry]) => buildTool(name, entry, references, context)),
     resources: resources.filter((resource) => resource.kind === "resource"),
     resourceTemplates: resources.filter((resource) => resource.kind === "resourceTemplate"),

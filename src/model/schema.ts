@@ -21,6 +21,11 @@ export const schemaOrigins: WeakMap<JsonSchema, SchemaOrigin> = new WeakMap();
 
 export { isRecord };
 
+/** A value's type, as JSON Schema names it. */
+export function jsonType(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
 export const SCHEMA_KEYWORDS: readonly string[] = [
   "items",
   "additionalItems",

@@ -110,6 +110,8 @@ export interface NamedType {
 export interface LintSettings {
   rules: Record<string, Severity | "off">;
   hosts?: string[];
+  /** In tokens. */
+  contextBudget?: number;
 }
 
 /** Where a manifest's project lives. All paths are absolute. */

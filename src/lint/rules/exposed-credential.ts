@@ -1,0 +1,35 @@
+import { at } from "../../manifest/source.js";
+import { propertiesOf, schemaOrigins } from "../../model/schema.js";
+import { keyAt } from "../inspect/capabilities.js";
+import { looksSecret } from "../inspect/secrets.js";
+import { templateUses, variablesOf } from "../inspect/text-templates.js";
+import type { Rule } from "../rule.js";
+
+const ENV = `
+env:
+  SHOP_API_KEY:
+    type: string`;
+
+export const exposedCredential: Rule = {
+  id: "exposed-credential",
+  severity: "warning",
+  summary: "A credential is an `env` variable marked `secret`, and its value is not in the manifest.",
+  reason: "Only marked values are kept out of logs, errors and exported configuration, and a manifest gets committed.",
+  wrong: { "mcpgen.yaml": ENV },
+  right: { "mcpgen.yaml": `${ENV}\n    secret: true` },
+  *check({ model }) {
+    for (const [name, schema] of propertiesOf(model.env)) {
+      const { secret, place = at(model.place, "env") } = schemaOrigins.get(schema) ?? {};
+      if (secret !== undefined || !looksSecret(name, schema)) continue;
+      const hint = "Give it `secret: true`, or `secret: false` if it is not one.";
+      yield { at: keyAt(place), message: `\`${name}\` looks like a credential, but is not marked.`, hint };
+    }
+    for (const { template, place, declaredIn } of templateUses(model)) {
+      const name = String(place.path.at(-1));
+      if (declaredIn !== "env" || template.length === 0 || variablesOf(template).size > 0 || !looksSecret(name, {}))
+        continue;
+      const hint = "Declare a `secret` variable under `env`, and write `{{ITS_NAME}}` here.";
+      yield { at: keyAt(place), message: `The value of \`${name}\` is written in the manifest.`, hint };
+    }
+  },
+};

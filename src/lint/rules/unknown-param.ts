@@ -1,0 +1,44 @@
+import { didYouMean } from "../../diagnostics/suggest.js";
+import { at } from "../../manifest/source.js";
+import { propertiesOf, schemaOrigins } from "../../model/schema.js";
+import { mentionOf } from "../inspect/capabilities.js";
+import { routesOf } from "../inspect/uris.js";
+import type { Rule } from "../rule.js";
+
+export const unknownParam: Rule = {
+  id: "unknown-param",
+  severity: "error",
+  structural: true,
+  summary: "Each of a resource's `params` is a variable of its URI template.",
+  reason: "Params come from the URI and from nowhere else, so one that the template lacks never has a value.",
+  wrong: {
+    "mcpgen.yaml": `
+resources:
+  article:
+    uri: docs://article/{slug}
+    params:
+      id: integer`,
+  },
+  right: {
+    "mcpgen.yaml": `
+resources:
+  article:
+    uri: docs://article/{id}
+    params:
+      id: integer`,
+  },
+  *check({ model }) {
+    for (const { template, value: subject } of routesOf(model)) {
+      const variables = template.variables.map(({ name }) => name);
+      for (const [name, schema] of propertiesOf(subject.params)) {
+        if (variables.includes(name)) continue;
+        yield {
+          at: schemaOrigins.get(schema)?.place ?? at(subject.place, "params"),
+          subject,
+          message: `The URI of ${mentionOf(subject)} has no variable \`${name}\`.`,
+          hint: didYouMean(name, variables, `Add \`{${name}}\` to the URI, or remove the param.`),
+        };
+      }
+    }
+  },
+};

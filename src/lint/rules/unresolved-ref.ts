@@ -1,0 +1,66 @@
+import { at } from "../../manifest/source.js";
+import { isRecord, type JsonSchema, resolveRef, walkSchema } from "../../model/schema.js";
+import { isRaw, schemaNodes } from "../inspect/schemas.js";
+import type { Rule } from "../rule.js";
+
+/** Only for resolving one `$id` against another. Nothing is fetched. */
+const NO_BASE = "schema://root/";
+
+function targetOf(ref: string, root: JsonSchema): unknown {
+  const local = resolveRef(ref, root);
+  if (local !== undefined) return local;
+  const base = typeof root.$id === "string" && URL.canParse(root.$id) ? root.$id : NO_BASE;
+  const absolute = (id: unknown): string | undefined =>
+    typeof id === "string" && URL.canParse(id, base) ? new URL(id, base).href.replace(/#$/, "") : undefined;
+  const [document = "", fragment = ""] = ref.split("#");
+  let target: unknown;
+  walkSchema(root, (part) => {
+    const isNamed = part.$id !== undefined && (!document || absolute(part.$id) === absolute(document));
+    if (isNamed) target ??= resolveRef(`#${fragment}`, part);
+    if (part.$id === ref || (fragment && [part.$anchor, part.$dynamicAnchor].includes(fragment))) target ??= part;
+  });
+  return target;
+}
+
+function faultOf(schema: JsonSchema, ref: string, root: JsonSchema): string | undefined {
+  let target = targetOf(ref, root);
+  if (target === undefined && !ref.startsWith("#")) return "points outside this schema, and clients do not fetch it";
+  if (!isRecord(target) && typeof target !== "boolean") return "points at no schema";
+  for (const seen = new Set(); isRecord(target) && !seen.has(target); ) {
+    if (target === schema) return "leads only back to itself";
+    seen.add(target);
+    target = typeof target.$ref === "string" ? targetOf(target.$ref, root) : undefined;
+  }
+  return undefined;
+}
+
+const example = (ref: string, rest: string): Record<string, string> => ({
+  "mcpgen.yaml": `
+tools:
+  get_order:
+    effect: read
+    inputSchema:
+      type: object
+      properties:
+        id:
+          $ref: ${ref}${rest}`,
+});
+
+export const unresolvedRef: Rule = {
+  id: "unresolved-ref",
+  severity: "error",
+  structural: true,
+  summary: "Each `$ref` points at a schema within the same document.",
+  reason: "A tool's schema travels alone, and the protocol tells clients not to fetch references over the network.",
+  wrong: example("https://example.com/order-id.json", ""),
+  right: example('"#/$defs/OrderId"', "\n      $defs:\n        OrderId:\n          type: string"),
+  *check({ model }) {
+    for (const node of schemaNodes(model)) {
+      const { schema, root, place, subject } = node;
+      const fault = typeof schema.$ref === "string" && isRaw(node) && faultOf(schema, schema.$ref, root);
+      if (!fault) continue;
+      const hint = "Put the definition under `$defs` at this schema's root, and refer to it as `#/$defs/Name`.";
+      yield { at: at(place, "$ref"), subject, message: `\`${schema.$ref}\` ${fault}.`, hint };
+    }
+  },
+};

@@ -1,0 +1,32 @@
+import { capabilitiesOf } from "../../model/server.js";
+import { keyAt, mentionOf } from "../inspect/capabilities.js";
+import type { Rule } from "../rule.js";
+
+const TOOL = `
+tools:
+  create_note:
+    effect: create
+    scopes: [notes:write]`;
+
+export const unusedWaiver: Rule = {
+  id: "unused-waiver",
+  severity: "warning",
+  summary: "Each waiver waives something.",
+  reason: "A waiver that outlives its cause would silently excuse the next mistake.",
+  wrong: { "mcpgen.yaml": `${TOOL}\n    allow:\n      write-without-scopes: Runs only on its one user's laptop.` },
+  right: { "mcpgen.yaml": TOOL },
+  *check({ model, rules, waived }) {
+    const running = rules.filter(({ id, structural }) => !structural && model.lint.rules[id] !== "off");
+    for (const subject of capabilitiesOf(model)) {
+      for (const [id, reason] of Object.entries(subject.allow)) {
+        if (!reason?.trim() || waived.get(subject)?.has(id) || !running.some((rule) => rule.id === id)) continue;
+        yield {
+          at: keyAt(subject.place, "allow", id),
+          subject,
+          message: `\`${id}\` finds nothing in ${mentionOf(subject)}, so this waiver is not needed.`,
+          hint: "Remove it.",
+        };
+      }
+    }
+  },
+};

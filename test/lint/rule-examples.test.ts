@@ -1,0 +1,27 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { ruleReference } from "../../src/lint/explain.js";
+import { RULES } from "../../src/lint/rules/index.js";
+import { REPO } from "../support/project.js";
+import { lintFiles, only } from "./support.js";
+
+describe.each(RULES)("$id", ({ id, wrong, right }) => {
+  test("is drawn by its wrong example", async () => {
+    expect(only(id, await lintFiles(wrong))).not.toEqual([]);
+  });
+
+  test("is not drawn by its right example, which has no error", async () => {
+    const diagnostics = await lintFiles(right);
+    expect(diagnostics.filter(({ rule, severity }) => rule === id || severity === "error")).toEqual([]);
+  });
+});
+
+test("each file under rules/ holds the rule of its name, and is listed once", () => {
+  const files = readdirSync(join(REPO, "src/lint/rules")).filter((file) => file !== "index.ts");
+  expect(RULES.map(({ id }) => `${id}.ts`).sort()).toEqual(files.sort());
+});
+
+test("docs/rules.md is up to date (npm run docs:rules)", async () => {
+  await expect(ruleReference()).toMatchFileSnapshot(join(REPO, "docs/rules.md"));
+});
