@@ -6,6 +6,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { buildSync } from "esbuild";
 import Handlebars from "handlebars";
+import { typescriptParser } from "./typescript-parser.mjs";
 
 const OPTIONS = { allErrors: true, verbose: true, strict: false, validateFormats: false, inlineRefs: false };
 
@@ -55,6 +56,7 @@ export function prebuild() {
     "formats-source": `export default ${JSON.stringify(formats)};\n`,
     "build-id": `export default "${buildId()}";\n`,
     templates: templates(),
+    typescript: typescriptParser(),
   };
   mkdirSync("dist/prebuilt", { recursive: true });
   for (const [name, code] of Object.entries(modules)) writeFileSync(`dist/prebuilt/${name}.js`, code);

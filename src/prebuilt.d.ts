@@ -35,3 +35,9 @@ declare module "#prebuilt/build-id" {
   const id: string;
   export default id;
 }
+
+/** What src/ uses of ts-morph's compiler. */
+declare module "#prebuilt/typescript" {
+  import { ts } from "ts-morph";
+  export = ts;
+}

@@ -1,7 +1,7 @@
-import { createRequire } from "node:module";
 import type { ts as Ts } from "ts-morph";
+import * as parser from "#prebuilt/typescript";
 
 export type { Ts };
 
-/** ts-morph's compiler. `import` would first scan the whole package for export names, which costs half as much again. */
-export const ts: typeof Ts = createRequire(import.meta.url)("ts-morph").ts;
+/** ts-morph's compiler, as far as it is used. The build finds that out from the text, so never destructure it. */
+export const ts: typeof Ts = parser;

@@ -7,7 +7,7 @@ import { assign, evaluateBinary, truthOf } from "./operators.js";
 import type { Scope } from "./scope.js";
 import { concatenate, HOLE, list, literal, Slot, textsOf, UNDEFINED, UNKNOWN, union, type Values } from "./values.js";
 
-const { SyntaxKind } = ts;
+const SyntaxKind = ts.SyntaxKind;
 
 /** Wrappers that leave a value as it is. A promise counts as what it resolves to. */
 export function isTransparent(node: Ts.Node): node is Ts.ParenthesizedExpression {

@@ -4,7 +4,7 @@ import { member, writeMember } from "./members.js";
 import type { Scope } from "./scope.js";
 import { certain, concatenate, isNullish, literal, UNKNOWN, union, unsure, type Values } from "./values.js";
 
-const { SyntaxKind } = ts;
+const SyntaxKind = ts.SyntaxKind;
 
 /** Whether a condition holds, where that is certain: so `load(id, { save: false })` is not blamed for saving. */
 export function truthOf(values: Values): boolean | undefined {
