@@ -20,6 +20,12 @@ function addHosts(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError(`The hosts are ${HOST_IDS.join(", ")}.`);
 }
 
+function addSetting(text: string, earlier: LintOptions["rule"]): LintOptions["rule"] {
+  const [, id, setting] = /^([\w-]+)[=:](error|warning|info|off)$/.exec(text) ?? [];
+  if (id) return { ...earlier, [id]: setting } as LintOptions["rule"];
+  throw new InvalidArgumentError("Give a rule and one of error, warning, info and off, such as vague-name=off.");
+}
+
 export function addLintCommand(program: Command): void {
   const formats = new Option("--format <format>", "how to print findings").choices(["text", "json", "sarif", "github"]);
   const command = program
@@ -30,6 +36,7 @@ export function addLintCommand(program: Command): void {
     .option("--strict", "fail on warnings too")
     .option("--fix", "make the edits that are safe, keeping comments and layout")
     .option("--host <ids>", `whose limits apply, in place of lint.hosts: ${HOST_IDS.join(", ")}`, addHosts)
+    .option("--rule <id=severity>", "error, warning, info or off, over lint.rules; may be repeated", addSetting)
     .option("--explain <rule>", "print a rule's reason, with a wrong and a right example");
   addTargetOptions(command)
     .addHelpText("after", EXAMPLES)

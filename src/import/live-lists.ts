@@ -24,6 +24,7 @@ const LISTS = [
 ] as const;
 
 const MAX_PAGES = 10_000;
+const PROBE_MS = 1000;
 
 /** Gives each page as it was sent. The client would refuse a malformed one, which is what lint is there to explain. */
 function pageReader(
@@ -70,8 +71,33 @@ function* cacheViolations(method: string, pages: Page[]): Iterable<string> {
   }
 }
 
+function namesIn(entries: unknown): string[] {
+  return Array.isArray(entries) ? entries.map((entry) => String(entry?.name)) : [];
+}
+
+/** Asks what no client needs to. A server may refuse, ignore or die of it, so it comes last and proves nothing then. */
+async function probe(listing: Listing, declared: Page, read: ReturnType<typeof pageReader>): Promise<string[]> {
+  const violations: string[] = [];
+  const firstPage = async (key: string, method: string): Promise<string[]> =>
+    namesIn((await read(method).catch((): Page => ({})))[key]);
+  const tools = namesIn(listing.tools);
+  if (tools.length > 1) {
+    const again = await firstPage("tools", "tools/list");
+    if (again.some((name, index) => name !== tools[index])) {
+      violations.push("tools/list changed its order between two calls, which defeats prompt caches.");
+    }
+  }
+  for (const { key, method, capability } of LISTS) {
+    if (declared[capability] || (await firstPage(key, method)).length === 0) continue;
+    violations.push(`${method} has entries, but \`${capability}\` is not declared, so clients never ask for them.`);
+  }
+  return violations;
+}
+
 export async function readLists(client: Client, transport: Transport, timeout: number): Promise<Listing> {
   const read = pageReader(client, transport, timeout);
+  const declared = client.getServerCapabilities() ?? {};
+  const isModern = client.getProtocolEra() === "modern";
   const listing: Listing = {
     serverInfo: client.getServerVersion(),
     instructions: client.getInstructions(),
@@ -79,7 +105,7 @@ export async function readLists(client: Client, transport: Transport, timeout: n
   };
   for (const { key, method, capability } of LISTS) {
     listing[key] = [];
-    if (!client.getServerCapabilities()?.[capability]) continue;
+    if (!declared[capability]) continue;
     const pages = await allPages(method, read).catch((error: unknown): Page[] => {
       // Many servers declare `resources` and implement only one of its two lists.
       if (capability === "resources" && error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return [];
@@ -87,7 +113,9 @@ export async function readLists(client: Client, transport: Transport, timeout: n
     });
     if (pages.some((page) => !Array.isArray(page[key]))) throw new Error(`${method} gave no \`${key}\` array`);
     listing[key] = pages.flatMap((page) => page[key]);
-    if (client.getProtocolEra() === "modern") listing.violations.push(...cacheViolations(method, pages));
+    if (isModern) listing.violations.push(...cacheViolations(method, pages));
   }
+  if (isModern && declared.logging) listing.violations.push("The server declares `logging`, which is deprecated.");
+  listing.violations.push(...(await probe(listing, declared, pageReader(client, transport, PROBE_MS))));
   return listing;
 }

@@ -10,9 +10,9 @@ import { UsageError } from "../diagnostics/usage-error.js";
 import { modelFromListing } from "../import/listing.js";
 import { load } from "../load.js";
 import type { Loaded } from "../model/loaded.js";
-import type { ServerModel } from "../model/server.js";
+import type { LintSettings, ServerModel } from "../model/server.js";
 import { lint } from "./engine.js";
-import { explainRule } from "./explain.js";
+import { explainRule, ruleById } from "./explain.js";
 import { applyFixes } from "./fix.js";
 import { RULES } from "./rules/index.js";
 import { toolCosts } from "./tokens.js";
@@ -22,6 +22,7 @@ export interface LintOptions {
   strict?: boolean;
   fix?: boolean;
   host?: string[];
+  rule?: LintSettings["rules"];
   explain?: string;
 }
 
@@ -48,23 +49,31 @@ async function loadInput({ file, target }: Input): Promise<Loaded> {
   return modelFromListing(await fetchListing(target));
 }
 
-async function check(input: Input, hosts: string[] | undefined): Promise<Loaded> {
+async function check(input: Input, { host, rule }: LintOptions): Promise<Loaded> {
   const loaded = await loadInput(input);
-  if (loaded.model && hosts) loaded.model.lint.hosts = hosts;
+  if (loaded.model) {
+    const settings = loaded.model.lint;
+    loaded.model.lint = { ...settings, hosts: host ?? settings.hosts, rules: { ...settings.rules, ...rule } };
+  }
   return { model: loaded.model, diagnostics: await lint(loaded) };
 }
 
-export async function runLint(input: Input, { format, strict, fix, host, explain }: LintOptions): Promise<void> {
+export async function runLint(input: Input, options: LintOptions): Promise<void> {
+  const { format, strict, fix, explain, rule = {} } = options;
   if (explain !== undefined) {
     process.stdout.write(explainRule(explain));
     return;
   }
   if (fix && input.target) throw new UsageError("--fix edits a manifest, and cannot change a running server.");
-  let { model, diagnostics } = await check(input, host);
+  for (const [id, setting] of Object.entries(rule)) {
+    if (ruleById(id).structural && setting !== "error") throw new UsageError(`\`${id}\` cannot be turned down.`);
+  }
+  let { model, diagnostics } = await check(input, options);
+  if (fix && model && !model.project) throw new UsageError("--fix edits a manifest, and this file is a listing.");
   let fixed = 0;
   for (let pass = 0; fix && pass < MAX_FIX_PASSES && diagnostics.some((found) => found.fix); pass++) {
     fixed += applyFixes(diagnostics);
-    ({ model, diagnostics } = await check(input, host));
+    ({ model, diagnostics } = await check(input, options));
   }
   if (fixed > 0) console.error(`Fixed ${plural(fixed, "problem")}.`);
   process.stdout.write(FORMATS[format](diagnostics, model));

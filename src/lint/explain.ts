@@ -18,12 +18,16 @@ function describeRule({ id, severity, structural, summary, reason, wrong, right 
   return `${[...parts, ...showExample("Wrong", wrong), ...showExample("Right", right)].join("\n\n")}\n`;
 }
 
-export function explainRule(id: string): string {
+export function ruleById(id: string): Rule {
   const rule = RULES.find((rule) => rule.id === id);
-  if (rule) return describeRule(rule);
+  if (rule) return rule;
   const ids = RULES.map((rule) => rule.id);
   const hint = didYouMean(id, ids, `The rules are: ${ids.join(", ")}.`);
   throw new UsageError(`There is no rule \`${id}\`. A fault in reading a file has none: its hint says all.`, hint);
+}
+
+export function explainRule(id: string): string {
+  return describeRule(ruleById(id));
 }
 
 /** The text of docs/rules.md. */

@@ -13,6 +13,7 @@ export interface Host {
   refusesRootComposition?: boolean;
   needsItems?: boolean;
   needsStrictSchemas?: boolean;
+  needsOpenapiSchemas?: boolean;
 }
 
 const PLAIN_NAME = { pattern: /^[\w-]*$/, allowed: "ASCII letters, digits, `_` and `-`" };
@@ -44,6 +45,7 @@ export const HOSTS: Readonly<Record<string, Host>> = {
     maxNameLength: 128,
     parameterName: { pattern: /^[A-Za-z_]\w{0,63}$/, allowed: "ASCII identifiers of at most 64 characters" },
     maxTools: 512,
+    needsOpenapiSchemas: true,
   },
   cursor: { label: "Cursor", maxNameLength: 60, prefix: (server) => server },
   vscode: { label: "VS Code", maxTools: 128, needsItems: true },

@@ -46,6 +46,7 @@ describe("a command", () => {
     const listing = await list(server);
     expect(names(listing.tools)).toEqual(["count_pears", "count_plums"]);
     expect(listing).toMatchObject({ serverInfo: { name: "orchard" }, instructions: "Counts are from last night." });
+    expect(listing.protocolViolations).toBeUndefined();
     expect(server.log()).not.toContain("tools/call");
     expect(server.isRunning()).toBe(false);
   });
@@ -91,6 +92,8 @@ describe("a command", () => {
   test.each([
     ["malformed", 1, "invalid-listing"],
     ["chatty", 0, "protocol-violation"],
+    ["shuffled", 0, "protocol-violation"],
+    ["undeclared", 0, "protocol-violation"],
   ])("a %s server gets a finding, not a failure", async (mode, status, rule) => {
     const result = await mcpgen(["lint", "--format", "json", "--", ...mock(mode).command]);
     expect(result.status).toBe(status);

@@ -19,3 +19,10 @@ export function looksSecret(name: string, schema: JsonSchema): boolean {
     /(^| )token$/.test(words) && (/^[A-Z_]+$/.test(name) || SECRET_TOKEN.test(textOf(schema.description)));
   return isToken || SECRET_NAME.test(words);
 }
+
+const PERSONAL_NAME =
+  /(^| )(e ?mail( address)?|phone( number)?|ssn|passport( number)?|iban|card number|(first|last|full) name|(date of )?birth( ?da(te|y))?)$|邮箱|手机号|身份证|姓名/;
+
+export function looksPersonal(name: string): boolean {
+  return PERSONAL_NAME.test(splitWords(name).join(" "));
+}

@@ -32,7 +32,7 @@ export const contextBudget: Rule = {
     if (total <= budget) return;
     yield {
       at: at(model.place, "tools"),
-      message: `The tool list costs about ${plural(total, "token")}, over the budget of ${budget}. Heaviest: ${heaviest}.`,
+      message: `The tool list costs about ${plural(total, "token")}, over the budget of ${plural(budget, "token")}. Heaviest: ${heaviest}.`,
       hint: "Shorten descriptions, move reference text into resources, or split the server by audience.",
     };
   },

@@ -13,6 +13,7 @@ import { exposedCredential } from "./exposed-credential.js";
 import { handlerExports } from "./handler-exports.js";
 import { hiddenCharacters } from "./hidden-characters.js";
 import { hostArrayItems } from "./host-array-items.js";
+import { hostOpenapiSchema } from "./host-openapi-schema.js";
 import { hostParameterName } from "./host-parameter-name.js";
 import { hostRootComposition } from "./host-root-composition.js";
 import { hostStrictSchema } from "./host-strict-schema.js";
@@ -47,6 +48,7 @@ import { promptsAreUserControlled } from "./prompts-are-user-controlled.js";
 import { publicCache } from "./public-cache.js";
 import { secretArgument } from "./secret-argument.js";
 import { secretInText } from "./secret-in-text.js";
+import { sensitiveHeader } from "./sensitive-header.js";
 import { shadowedUri } from "./shadowed-uri.js";
 import { sideEffectsAreTools } from "./side-effects-are-tools.js";
 import { singleResponsibility } from "./single-responsibility.js";
@@ -111,6 +113,7 @@ export const RULES: readonly Rule[] = [
   secretArgument,
   secretInText,
   exposedCredential,
+  sensitiveHeader,
   hiddenCharacters,
   publicCache,
   unsafePath,
@@ -160,6 +163,7 @@ export const RULES: readonly Rule[] = [
   hostToolCount,
   hostTextLength,
   hostStrictSchema,
+  hostOpenapiSchema,
   // Waivers: last, since they look at what the others found
   invalidWaiver,
   unusedWaiver,

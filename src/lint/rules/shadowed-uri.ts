@@ -1,6 +1,7 @@
+import type { ResourceTemplate } from "../../model/server.js";
 import { expandUriTemplate } from "../../runtime/uri/expand.js";
 import { matchUriTemplate } from "../../runtime/uri/match.js";
-import { compareSpecificity } from "../../runtime/uri/router.js";
+import { compareSpecificity, UriRouter } from "../../runtime/uri/router.js";
 import type { UriTemplate } from "../../runtime/uri/template.js";
 import { mentionOf, titleOf } from "../inspect/capabilities.js";
 import { type Route, routesOf, uriPlace } from "../inspect/uris.js";
@@ -20,16 +21,18 @@ function samplesOf(template: UriTemplate): string[] {
   return [short, long].map((values) => expandUriTemplate(template, Object.fromEntries(values)));
 }
 
-function takesAll(template: UriTemplate, uris: string[]): boolean {
+/** The routes that take every URI of a template. */
+function rivalsOf(template: UriTemplate, router: UriRouter<ResourceTemplate>): Route[] {
   try {
-    return uris.every((uri) => matchUriTemplate(template, uri));
+    const samples = samplesOf(template);
+    return router
+      .candidates(samples[0] ?? "")
+      .filter((rival) => rival.template.text !== template.text)
+      .filter((rival) => samples.every((uri) => matchUriTemplate(rival.template, uri)));
   } catch {
-    return false;
+    // A template that gives no valid URI is for `invalid-uri` to report.
+    return [];
   }
-}
-
-function leadOf({ parts: [first] }: UriTemplate): string {
-  return typeof first === "string" ? first : "";
 }
 
 const example = (uri: string): Record<string, string> => ({
@@ -53,16 +56,12 @@ export const shadowedUri: Rule = {
   *check({ model }) {
     const routes = routesOf(model);
     if (model.project) routes.sort((a, b) => compareSpecificity(a.template, b.template));
-    // Only a template whose leading text starts this one's can match its URIs.
-    const earlier = new Map<string, Route[]>();
+    const router = new UriRouter(routes);
+    const earlier = new Set<Route>();
     for (const route of routes) {
       const { template, value: subject } = route;
-      const lead = leadOf(template);
-      const samples = samplesOf(template);
-      const winner = Array.from({ length: lead.length + 1 }, (_, end) => earlier.get(lead.slice(0, end)) ?? [])
-        .flat()
-        .find((rival) => rival.template.text !== template.text && takesAll(rival.template, samples));
-      earlier.set(lead, [...(earlier.get(lead) ?? []), route]);
+      const winner = rivalsOf(template, router).find((rival) => earlier.has(rival));
+      earlier.add(route);
       if (!winner) continue;
       const byOrder = compareSpecificity(template, winner.template) < 0;
       yield {

@@ -14,8 +14,9 @@ const CALLED_BEFORE = /(\b(call|calling|invoke|use|using|run|with|then)( the)?|�
 const TOOL_BEFORE = /(\btool|工具)\s*[`"']?$/i;
 const TOOL_AFTER = /^[`"']?\s*(tool\b|工具)/i;
 
-function* mentions(text: string, tools: readonly string[]): Iterable<string> {
+function* mentions(text: string, tools: readonly string[], known: ReadonlySet<unknown>): Iterable<string> {
   for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
+    if (known.has(name)) continue;
     const before = text.slice(Math.max(index - 20, 0), index);
     const after = text.slice(index + name.length, index + name.length + 10);
     // A hyphen is ordinary prose, as in "a read-only tool".
@@ -58,8 +59,7 @@ export const unknownTool: Rule = {
         .map(({ template, place }) => ({ text: literalText(template), place }));
       texts.push({ text: subject.listing.description ?? "", place: at(subject.place, "description") });
       for (const { text, place } of texts) {
-        for (const name of mentions(text, tools)) {
-          if (known.has(name)) continue;
+        for (const name of mentions(text, tools, known)) {
           const hint = didYouMean(name, tools, "Name a tool of this server. If it is another server's, waive this.");
           yield { at: place, subject, message: `${titleOf(subject)} mentions \`${name}\`, which is not a tool.`, hint };
         }

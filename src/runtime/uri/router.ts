@@ -35,12 +35,16 @@ export class UriRouter<Value> {
     }
   }
 
+  /** The routes that a URI may match, most specific first. */
+  candidates(uri: string): UriRoute<Value>[] {
+    const positions = [...(this.#byWord.get("") ?? [])];
+    for (const word of new Set(normalizeUri(uri).match(WORD))) positions.push(...(this.#byWord.get(word) ?? []));
+    return positions.sort((a, b) => a - b).map((position) => this.#routes[position] as UriRoute<Value>);
+  }
+
   /** Throws a `UriError` as `matchUriTemplate` does. */
   match(uri: string): UriMatch<Value> | undefined {
-    const candidates = [...(this.#byWord.get("") ?? [])];
-    for (const word of new Set(normalizeUri(uri).match(WORD))) candidates.push(...(this.#byWord.get(word) ?? []));
-    for (const position of candidates.sort((a, b) => a - b)) {
-      const { template, value } = this.#routes[position] as UriRoute<Value>;
+    for (const { template, value } of this.candidates(uri)) {
       const params = matchUriTemplate(template, uri);
       if (params) return { template, value, params };
     }
