@@ -95,9 +95,19 @@ class Reader {
         return whole;
       }
     }
+    if (node.type === "PLAIN" && node.anchor && PROSE_KEYS.has(key)) this.#checkAnchor(node);
     if (typeof value === "number" ? Number.isFinite(value) : typeof value !== "object" || value === null) return value;
     // JSON has no dates, bytes or infinity.
     return node.source;
+  }
+
+  /** An anchor on prose that no alias uses was meant as its first word. */
+  #checkAnchor({ anchor, range: [, end] }: Scalar.Parsed): void {
+    const { text } = this.#source;
+    if (text.includes(`*${anchor}`, end)) return;
+    const start = text.lastIndexOf(`&${anchor}`, end);
+    const cause = `YAML reads \`&${anchor}\` as an anchor, and cuts it from the text.`;
+    reportUnquoted(this.#source, { start, text: text.slice(start, end), cause }, this.#problems);
   }
 
   #map(node: YAMLMap.Parsed, depth: number): unknown {

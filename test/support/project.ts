@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { globSync } from "tinyglobby";
 import { afterAll } from "vitest";
 
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
@@ -77,4 +78,10 @@ export async function typeCheck(folder) {
   const tsc = join(REPO, "node_modules/typescript/bin/tsc");
   const { stdout, stderr } = await run(process.execPath, [tsc, "-p", "tsconfig.check.json"], { cwd: folder });
   return stdout + stderr;
+}
+
+/** The text of every file in a folder, by its path there, apart from node_modules. */
+export function contentsOf(folder) {
+  const files = globSync("**", { cwd: folder, dot: true, ignore: ["node_modules", ".git"] }).sort();
+  return Object.fromEntries(files.map((file) => [file, readFileSync(join(folder, file), "utf8")]));
 }

@@ -1,0 +1,147 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, watch } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { connect, textOf } from "../support/clients.js";
+import {
+  buildProject,
+  CLI,
+  contentsOf,
+  HEADER,
+  makeFolder,
+  makeProject,
+  mcpgen,
+  typeCheck,
+  writeFiles,
+} from "../support/project.js";
+
+const toolNamed = (name) => `  ${name}:\n    description: Look one up by its number.\n    effect: read\n`;
+const MANIFEST = `${HEADER}tools:\n${toolNamed("get_order")}`;
+const GROWN = MANIFEST + toolNamed("get_invoice");
+const STUB = "src/tools/get_order.ts";
+const answerOf = async (folder) => textOf(await (await connect(folder)).callTool({ name: "get_order" }));
+
+test("two builds in two folders give the same files, with no trace of either", async () => {
+  const [first, second] = await Promise.all([1, 2].map(() => buildProject({ "mcpgen.yaml": MANIFEST })));
+  const generated = (folder) => contentsOf(join(folder, "src"));
+  expect(generated(first)).toEqual(generated(second));
+});
+
+test("an unwritten stub compiles, and its answer names its file", async () => {
+  const folder = await buildProject({ "mcpgen.yaml": MANIFEST });
+  expect(await typeCheck(folder)).toBe("");
+  expect(await answerOf(folder)).toContain(STUB);
+});
+
+describe("a user's file", () => {
+  test("is the same after more builds, and is reported when its tool is gone", async () => {
+    const folder = await buildProject({ "mcpgen.yaml": MANIFEST });
+    appendFileSync(join(folder, STUB), '// Mine.\r\nimport "node:os";\nexport function helper() {}');
+    const edited = readFileSync(join(folder, STUB));
+
+    writeFiles(folder, { "mcpgen.yaml": GROWN });
+    expect((await mcpgen(["build"], folder)).stdout).toContain("created src/tools/get_invoice.ts");
+    writeFiles(folder, { "mcpgen.yaml": GROWN.replace(toolNamed("get_order"), "") });
+    expect(await mcpgen(["build"], folder)).toMatchObject({ status: 0, stdout: expect.stringContaining(STUB) });
+    expect(readFileSync(join(folder, STUB))).toEqual(edited);
+  });
+
+  test("stays, even among generated files at the project's root", async () => {
+    const mine = { "generated/mine.ts": "export {};\n", "dist/mine.js": "", "notes.ts": "export {};\n" };
+    const folder = await buildProject({ "mcpgen.yaml": `${MANIFEST}    task: true\nsourceDir: .\n`, ...mine });
+    writeFiles(folder, { "mcpgen.yaml": `${MANIFEST}sourceDir: .\n` });
+    expect((await mcpgen(["build"], folder)).status).toBe(0);
+    expect(contentsOf(folder)).toMatchObject(mine);
+    expect(existsSync(join(folder, "generated/runtime/tasks/tasks.ts"))).toBe(false);
+  });
+
+  test.each(["src/generated/types.ts", "dist/server.js"])("at %s stops the build", async (path) => {
+    const folder = makeProject({ "mcpgen.yaml": MANIFEST, [path]: "// Mine.\n" });
+    const before = contentsOf(folder);
+    expect(await mcpgen(["build"], folder)).toMatchObject({ status: 2, stderr: expect.stringContaining("in the way") });
+    expect(contentsOf(folder)).toEqual(before);
+  });
+
+  test("called package.json is left alone, and the build says what to install", async () => {
+    const folder = makeFolder({ "mcpgen.yaml": MANIFEST, "package.json": "{}" });
+    const { status, stdout } = await mcpgen(["build"], folder);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/npm install "@modelcontextprotocol\/server@/)]);
+    expect(Object.keys(contentsOf(folder)).filter((path) => !path.startsWith("src/"))).toEqual([
+      "mcpgen.yaml",
+      "package.json",
+    ]);
+    expect(contentsOf(folder)["package.json"]).toBe("{}");
+  });
+});
+
+describe("the last good output stays", () => {
+  test.each([
+    ["an error in the manifest", { "mcpgen.yaml": `${GROWN}    timeout: soon\n` }, "timeout"],
+    ["a handler that does not parse", { "mcpgen.yaml": GROWN, [STUB]: "export default () => {;(" }, STUB],
+    ["a missing import", { "mcpgen.yaml": GROWN, [STUB]: 'export { default } from "./gone.js";' }, "gone.js"],
+  ])("after %s", async (_, edits, words) => {
+    const folder = await buildProject({ "mcpgen.yaml": MANIFEST });
+    writeFiles(folder, edits);
+    const before = contentsOf(folder);
+    expect(await mcpgen(["build"], folder)).toMatchObject({ status: 1, stdout: expect.stringContaining(words) });
+    expect(contentsOf(folder)).toEqual(before);
+  });
+
+  test("after a file that cannot be written", async () => {
+    const folder = await buildProject({ "mcpgen.yaml": MANIFEST });
+    writeFiles(folder, { "mcpgen.yaml": `${GROWN}    handler: mcpgen.yaml/handler.ts\n` });
+    const before = contentsOf(folder);
+    const { status, stdout, stderr } = await mcpgen(["build"], folder);
+    expect(status).not.toBe(0);
+    expect(stdout + stderr).not.toMatch(/\n\s+at /);
+    expect(contentsOf(folder)).toEqual(before);
+  });
+
+  test.each(["SIGINT", "SIGKILL"])("after %s in the middle of writing, and the next build is whole", async (signal) => {
+    const folder = await buildProject({ "mcpgen.yaml": MANIFEST, [STUB]: 'export default () => "found";' });
+    const more = Array.from({ length: 300 }, (_, index) => toolNamed(`get_thing_${index}`));
+    writeFiles(folder, { "mcpgen.yaml": MANIFEST + more.join("") });
+    const child = spawn(process.execPath, [CLI, "build"], { cwd: folder, stdio: "ignore" });
+    const watcher = watch(join(folder, "src/generated"), () => child.kill(signal));
+    await once(child, "exit");
+    watcher.close();
+
+    expect(await answerOf(folder)).toBe("found");
+    expect((await mcpgen(["build"], folder)).status).toBe(0);
+    expect(Object.keys(contentsOf(folder)).filter((path) => !/\.(ts|js|json|yaml)$/.test(path))).toEqual([]);
+  });
+});
+
+test("--check finds stale output and writes nothing, and takes CRLF as current", async () => {
+  const folder = await buildProject({ "mcpgen.yaml": MANIFEST });
+  const types = "src/generated/types.ts";
+  writeFiles(folder, { [types]: contentsOf(folder)[types].replaceAll("\n", "\r\n") });
+  expect((await mcpgen(["build", "--check"], folder)).status).toBe(0);
+
+  writeFiles(folder, { "mcpgen.yaml": GROWN });
+  const before = contentsOf(folder);
+  const { status, stdout } = await mcpgen(["build", "--check"], folder);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/stale src\/generated\/types\.ts.*missing src\/tools/s)]);
+  expect(contentsOf(folder)).toEqual(before);
+});
+
+describe("the bundle", () => {
+  test("leaves the user's packages outside, and takes in path aliases", async () => {
+    const folder = makeProject({
+      "mcpgen.yaml": MANIFEST,
+      "tsconfig.json": JSON.stringify({ compilerOptions: { paths: { "@/*": ["./src/*"] } } }),
+      "src/word.ts": 'export const word = "found";',
+      [STUB]: `import Database from "libsql";\nimport { word } from "@/word.js";
+export default () => (new Database(":memory:").prepare("SELECT ? AS word").get([word]) as any).word;`,
+    });
+    mkdirSync(join(folder, "dist"));
+    expect((await mcpgen(["build"], folder)).status).toBe(0);
+    expect(await answerOf(folder)).toBe("found");
+  });
+
+  test("runs in a CommonJS package", async () => {
+    const files = { "mcpgen.yaml": MANIFEST, "package.json": "{}", [STUB]: 'export default () => "found";' };
+    expect(await answerOf(await buildProject(files))).toBe("found");
+  });
+});
