@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import colors from "picocolors";
+import { colors } from "../diagnostics/format/colors.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { createProgram } from "./program.js";
 

@@ -1,4 +1,4 @@
-import colors from "picocolors";
+import { colors } from "../diagnostics/format/colors.js";
 import { harmless, plural } from "../diagnostics/format/display.js";
 import { markdownCode, markdownProse } from "../emit/escape.js";
 import type { Change, Diff, Impact } from "./change.js";

@@ -1,6 +1,6 @@
-import colors from "picocolors";
 import type { Input } from "../cli/target.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { colors } from "../diagnostics/format/colors.js";
 import { harmless, plural } from "../diagnostics/format/display.js";
 import { formatGithub } from "../diagnostics/format/github.js";
 import { formatJson } from "../diagnostics/format/json.js";

@@ -102,10 +102,17 @@ function readDocument(source: Source, isMain: boolean, problems: Problems): Mani
   return checkShape({ mcpgen: 1, server: { name: "-", version: "-" }, ...document }, source, problems);
 }
 
+/** JavaScript puts keys such as `7` first. */
+function inWrittenOrder(entries: [string, unknown][], section: string, source: Source): [string, unknown][] {
+  if (!/^\d+$/.test(entries[0]?.[0] ?? "")) return entries;
+  const offset = ([name]: [string, unknown]): number => source.find([section, name]).key?.range?.[0] ?? 0;
+  return entries.sort((a, b) => offset(a) - offset(b));
+}
+
 function addEntries(sections: Sections, document: ManifestDocument, source: Source, problems: Problems): void {
   for (const section of SECTIONS) {
     const entries: Map<string, Placed<unknown>> = sections[section];
-    for (const [name, value] of Object.entries(document[section] ?? {})) {
+    for (const [name, value] of inWrittenOrder(Object.entries(document[section] ?? {}), section, source)) {
       const place: Place = { source, path: [section, name] };
       const first = entries.get(name);
       if (name.trim() === "") {

@@ -1,6 +1,6 @@
 // What a build tells its user.
 import { join } from "node:path";
-import colors from "picocolors";
+import { colors } from "../diagnostics/format/colors.js";
 import { displayPath, plural } from "../diagnostics/format/display.js";
 import { formatText } from "../diagnostics/format/text.js";
 import type { ManifestModel } from "../model/server.js";

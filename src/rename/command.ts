@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import colors from "picocolors";
+import { colors } from "../diagnostics/format/colors.js";
 import { displayPath, harmless } from "../diagnostics/format/display.js";
 import { formatText } from "../diagnostics/format/text.js";
 import { emitGenerated } from "../emit/generate.js";

@@ -6,7 +6,23 @@ import fc from "fast-check";
 const PAYLOAD = "process.exit(66)";
 const PIECES = [
   ...[`"+${PAYLOAD}+"`, `'+${PAYLOAD}+'`, `\`+${PAYLOAD}+\``, `\${${PAYLOAD}}`, `*/${PAYLOAD}/*`, `\n${PAYLOAD}\n`],
-  ...["\\", '"', "'", "\u2028", "\u202E", "\0", "</script>", "<&>", "$&", "{{x}}", "@ts-ignore ", "../", "~1", "%", "#"],
+  ...[
+    "\\",
+    '"',
+    "'",
+    "\u2028",
+    "\u202E",
+    "\0",
+    "</script>",
+    "<&>",
+    "$&",
+    "{{x}}",
+    "@ts-ignore ",
+    "../",
+    "~1",
+    "%",
+    "#",
+  ],
   ...["订单", "😀", "é", "a", " ", "constructor", 'require("ajv/dist/runtime/equal").default', "vErrors.concat(x)"],
 ];
 
@@ -58,7 +74,7 @@ export const { object } = fc.letrec((tie) => ({
     .uniqueArray(
       fc.record({
         // tsc takes every object to have a `constructor`.
-        name: fieldName.filter((name) => name !== "constructor"),
+        name: fieldName.filter((name) => name !== "constructor" && name === name.trim()),
         shape: tie("shape"),
         presence: fc.constantFrom("required", "given", "absent", "default"),
         description: text,

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { CLIENTS, connect, textOf } from "../support/clients.js";
 import { buildProject, HEADER, mcpgen, typeCheck, writeFiles } from "../support/project.js";
 
-const DESCRIPTION = "Runs on `*/5 * * * *` over src/**/*.ts.\nIt's \"<b>\" & $" + "{x}, \\ too.";
+const DESCRIPTION = 'Runs on `*/5 * * * *` over src/**/*.ts.\nIt\'s "<b>" & $' + "{x}, \\ too.";
 const MANIFEST = `${HEADER}types:
   Folder:
     fields:
@@ -84,7 +84,7 @@ export const received: GetPageInput = {};
 test("descriptions become doc comments", () => {
   const types = readFileSync(join(folder, "src/generated/types.ts"), "utf8");
   expect(types).toContain("   * How many\n   * Default: 10\n   */\n  limit: number;");
-  expect(types).toContain(" * Runs on `*\\/5 * * * *` over src/**\\/*.ts.\n * It's \"<b>\" &");
+  expect(types).toContain(' * Runs on `*\\/5 * * * *` over src/**\\/*.ts.\n * It\'s "<b>" &');
 });
 
 describe.each(CLIENTS)("to a %s client", (kind) => {

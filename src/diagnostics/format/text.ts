@@ -1,6 +1,6 @@
 import stringWidth from "fast-string-width";
-import colors from "picocolors";
 import type { Diagnostic, Severity } from "../diagnostic.js";
+import { colors } from "./colors.js";
 import { displayPath, harmless, plural } from "./display.js";
 
 const PAINT: Readonly<Record<Severity, (text: string) => string>> = {
