@@ -7,6 +7,9 @@ export const HANDLER_EXPORTS = ["default", "complete", "list"] as const;
 
 export type ExportName = (typeof HANDLER_EXPORTS)[number];
 
+/** Places that count as one, whichever file, key or address is meant. */
+export const TARGETS = { files: "(files)", redis: "(redis)", http: "(http)" } as const;
+
 /** What one call does to the world. */
 export interface Change {
   /** `write` where the call does not tell creating from updating. */

@@ -2,7 +2,7 @@
 import type { Finding, LintInput } from "../lint/rule.js";
 import { type Capability, capabilitiesOf, type HandlerFile, type ServerModel, type Tool } from "../model/server.js";
 import { portablePath } from "../project/paths.js";
-import type { ExportFacts, ExportName, Trace, Write } from "./facts.js";
+import { type ExportFacts, type ExportName, TARGETS, type Trace, type Write } from "./facts.js";
 
 export interface HandlerExport {
   capability: Capability;
@@ -66,6 +66,8 @@ export function* handlerSideEffects(input: LintInput): Iterable<Finding> {
 function exceedsEffect({ effect }: Tool, write: Write, all: Write[]): boolean {
   if (write.doubt || effect === "read" || effect === "execute" || effect === write.kind) return false;
   const makes = all.filter(({ kind }) => kind === "create" || kind === "write");
+  // Beside a change elsewhere, dropping a key from Redis is how a cache is kept fresh.
+  if (write.target === TARGETS.redis && all.some(({ target }) => target !== TARGETS.redis)) return false;
   switch (write.kind) {
     case "send":
       return true;

@@ -17,6 +17,7 @@ import { Resend } from "resend";
 import pg from "pg";
 const db = new pg.Pool();
 const mail = new Resend();
+const redis = require("redis").createClient();
 `;
 const TEMPLATE = `resources:
   page:
@@ -72,6 +73,8 @@ test.each([
   ["create", 'db.query("INSERT INTO a VALUES (1)"); execSync("deploy")', 1],
   ["create", 'db.query("UPDATE a SET b = 1")', 1],
   ["update", 'rmSync("a")', 1],
+  ["update", 'redis.del("a")', 1],
+  ["update", 'db.query("UPDATE a SET b = 1"); redis.del("a")', 0],
   ["create", 'db.query("INSERT INTO a VALUES (1)"); db.query("UPDATE totals SET n = n + 1")', 0],
   ["create", 'writeFileSync("a.tmp", ""); rmSync("a.tmp")', 0],
   ["create", 'execSync("git commit")', 0],

@@ -37,6 +37,14 @@ describe("within a file", () => {
     `const load = ({ tidy = true } = {}) => tidy && ${RM}; export default () => load();`,
     `export default ({ dryRun = true }) => { if (dryRun) return; ${RM}; };`,
     `export default () => { for (let i = 0; i < 3; i++) { if (i === 0) continue; ${RM}; } };`,
+    `function* all() { yield* [fs]; } export default () => { for (const files of all()) files.rmSync("a"); };`,
+    `namespace Disk { export function wipe() { ${RM}; } } export default () => Disk.wipe();`,
+    `class A { set size(n) { ${RM}; } get size() { return 1; } } export default () => { new A().size = 0; };`,
+    `class A { static files; static { A.files = fs; } } export default () => A.files.rmSync("a");`,
+    `const a = { drop() { this.now(); }, now() { ${RM}; } }; export default () => [1].map(a.drop, a);`,
+    `import files = require("fs"); export default () => files.rmSync("a");`,
+    `import { createRequire } from "module"; export default () => createRequire(import.meta.url)("fs").rmSync("a");`,
+    `import retry from "p-retry"; export default () => retry(() => 1, { onFailedAttempt: () => ${RM} });`,
     `function* all() { yield ${RM}; } export default () => [...all()];`,
   ])("finds the write in %s", async (code) => {
     expect(await writesOf(FS + code)).toBe("delete");
@@ -159,4 +167,14 @@ test("code with exponentially many paths is read to its end", async () => {
   const levels = Array.from({ length: 40 }, (_, n) => `const f${n} = (s) => f${n + 1}(s + "a") + f${n + 1}(s + "b");`);
   const code = `${FS}${levels.join("\n")} const f40 = () => 1; export default () => { f0(""); ${RM}; };`;
   expect(await writesOf(code)).toBe("delete");
+});
+
+test.each([
+  ['import old from "../old.cjs"; export default () => old.wipe();', "module.exports = { wipe };", "delete"],
+  ['import old from "../old.cjs"; export default () => old.peek();', "module.exports = { wipe, peek() {} };", ""],
+  ['import { wipe } from "../old.cjs"; export default () => wipe();', "exports.wipe = wipe;", "delete"],
+  ['export default () => require("../old.cjs")();', "module.exports = wipe;", "delete"],
+])("CommonJS: %s", async (handler, exported, expected) => {
+  const old = `const fs = require("fs"); const wipe = () => ${RM}; ${exported}`;
+  expect(await writesOf(handler, { "src/old.cjs": old })).toBe(expected);
 });

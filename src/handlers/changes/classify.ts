@@ -1,7 +1,8 @@
 // Decides what a call into a library does to the world.
-import type { Change } from "../facts.js";
-import { HOLE, type Opaque, ORIGINS, textsOf, type Value, type Values } from "../trace/values.js";
+import { type Change, TARGETS } from "../facts.js";
+import { deepValues, HOLE, type Opaque, ORIGINS, textsOf, type Value, type Values } from "../trace/values.js";
 import { optionIn, stepsBefore, stringsIn } from "./arguments.js";
+import { changesToFile } from "./files.js";
 import { changesByRequest } from "./http.js";
 import {
   ADJUSTS_STATEMENT,
@@ -62,11 +63,15 @@ function changesBySql(call: Opaque, library: Library | undefined): Change[] | un
   return changesByStatement(call, /^(get|raw|)$/.test(call.name) ? undefined : library);
 }
 
-/** The name that says what a call does. The AWS SDK puts it in the command that `send` is given. */
+/** The name that says what a call does. The AWS SDK puts it in the command that `send` is given, and MongoDB in a stage. */
 function methodOf({ name, origin, args, parent }: Opaque): string {
   const command = args?.[0]?.find((value) => value.kind === "opaque" && value.name.endsWith("Command"));
   if (name === "send" && command?.kind === "opaque") {
     return command.name.replace(/^./, (first) => first.toLowerCase()).replace(/Command$/, "");
+  }
+  if (name === "aggregate") {
+    const stages = deepValues(args?.[0] ?? []);
+    return ["$out", "$merge"].find((stage) => optionIn(stages, stage).length > 0) ?? name;
   }
   if (name === "default" || (name === "sync" && parent?.name === "default")) return DEFAULT_EXPORTS.get(origin) ?? name;
   // What `$({ cwd })` returns runs commands as `$` does.
@@ -100,6 +105,9 @@ function doubtOf(call: Opaque, kind: Change["kind"], library: Library): string |
     (key) => optionIn(args, key).length > 0 || textsOf(args).includes(key),
   );
   if (call.name === "set" && expires) return CACHE_DOUBT;
+  if (library.target === TARGETS.redis && /cache/i.test(textsOf(call.args?.[0] ?? []).join())) {
+    return "This key may be only a cache";
+  }
   return library.doubts?.find(([pattern]) => pattern.test(methodOf(call)))?.[1];
 }
 
@@ -109,16 +117,15 @@ function changesByMethod(call: Opaque, library: Library): Change[] {
   if (route) return changesByRequest(call, [route[0]]);
   const kind = kindOf(call, library.methods);
   const [first] = call.args?.[0] ?? [];
-  const isLogging = call.origin === "fs" && first?.kind === "literal" && (first.value === 1 || first.value === 2);
   // `destroy()` on a client closes it; `index("name")` picks one; `$({ cwd })` sets options.
   const isPlumbing =
     (call.name === "destroy" && /^(knex|kysely)/.test(call.origin)) ||
     (call.name === "index" && first?.kind !== "object") ||
     (call.name === "$" && !call.tagged);
-  if (!kind || isLogging || isPlumbing) return [];
+  if (!kind || isPlumbing) return [];
   const action = kind === "send" ? "sends a message" : library.action;
-  const target = library.action === "changes files" ? "(files)" : targetOf(call);
-  return [{ kind, action, target, doubt: doubtOf(call, kind, library) }];
+  const change = { kind, action, target: library.target ?? targetOf(call), doubt: doubtOf(call, kind, library) };
+  return library.target === TARGETS.files ? changesToFile(call, change) : [change];
 }
 
 function changesByGlobal(call: Opaque): Change[] {

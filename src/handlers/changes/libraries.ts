@@ -1,5 +1,5 @@
 // All that the analysis knows about libraries. Each is known by its import specifier, and its code is never read.
-import type { Change } from "../facts.js";
+import { type Change, TARGETS } from "../facts.js";
 
 /** Method names for each kind of change. The first match counts, and a `null` match means none. */
 export type Methods = readonly (readonly [RegExp, Change["kind"] | null])[];
@@ -14,6 +14,8 @@ export interface Library {
   doubts?: readonly (readonly [RegExp, string])[];
   /** Calls with a statement that cannot be read are suspect. */
   runsSql?: boolean;
+  /** For a library whose changes all count as being in one place. */
+  target?: string;
 }
 
 function packages(names: string): RegExp {
@@ -49,11 +51,12 @@ export const LIBRARIES: readonly Library[] = [
   {
     packages: packages("fs fs-extra graceful-fs rimraf mkdirp write-file-atomic del trash"),
     action: "changes files",
+    target: TARGETS.files,
     methods: [
       [/^(unlink|rm|rmdir|remove|emptyDir|rimraf|delete)(Sync|Async)?$/, "delete"],
       [/^(rename|move|f?truncate|[fl]?chmod|[fl]?chown|[fl]?utimes)(Sync)?$/, "update"],
       [/^(mkdir[ps]?|mkdtemp|ensure\w+?|symlink|link)(Sync)?$/, "create"],
-      [/^(writev?|(write|append|copy|output)(File|Json|JSON)|cp|copy|createWriteStream)(Sync)?$/, "write"],
+      [/^(writev?|(write|append|copy|output)(File|Json|JSON)|cp|copy|createWriteStream|open)(Sync)?$/, "write"],
     ],
     doubts: [[/^(mkd|ensureDir)/, "Making a folder may be only set-up"]],
   },
@@ -79,7 +82,8 @@ export const LIBRARIES: readonly Library[] = [
     packages: packages("@prisma/client knex kysely drizzle-orm sequelize sequelize-typescript objection"),
     action: DATABASE,
     methods: [
-      [names("findOrCreate replaceInto mergeInto"), "write"],
+      [names("modify modifyFront modifyEnd modifyGraph"), null],
+      [names("findOrCreate replaceInto mergeInto migrate migrate.(latest|up|down|rollback)"), "write"],
       [names("destroy"), "delete"],
       [names("alterTable"), "update"],
       ...COMMON_VERBS,
@@ -103,8 +107,10 @@ export const LIBRARIES: readonly Library[] = [
     methods: [
       [/^(find\w+And(Update|Replace)|replaceOne)$/, "update"],
       [/^find\w+And(Delete|Remove)$/, "delete"],
+      [names("\\$out \\$merge"), "write"],
       ...COMMON_VERBS,
     ],
+    doubts: [[names("createIndex createIndexes createCollection"), "This may be only set-up"]],
   },
   {
     packages: packages("@supabase/supabase-js"),
@@ -130,6 +136,7 @@ export const LIBRARIES: readonly Library[] = [
   {
     packages: packages("redis ioredis iovalkey @redis/* @upstash/redis @vercel/kv"),
     action: "writes to Redis",
+    target: TARGETS.redis,
     methods: [
       [/^(del|unlink|getdel|[hx]del|[lsz]rem\w*|[lx]trim|flush(all|db))$/i, "delete"],
       [/^([hmlp]?set(nx|ex)?|hmset|getset|[hz]?(incr|decr)(by(float)?)?|append|[lr]pushx?|b?[lrs]pop)$/i, "write"],
@@ -195,8 +202,9 @@ export const HTTP_CLIENTS: RegExp = packages(
 export const MESSAGING_URLS =
   /^https:\/\/(api\.(sendgrid|resend|postmarkapp|twilio)\.com|api\.mailgun\.net|hooks\.slack\.com|slack\.com\/api\/chat\.post|discord\.com\/api\/webhooks|api\.telegram\.org\/.*\/send)/;
 
-/** A POST to one of these paths asks a model, which changes nothing. */
-export const INFERENCE_URLS = /\/(chat\/completions|embeddings)$|^https:\/\/api\.anthropic\.com\/v1\/messages$/;
+/** A POST to one of these paths asks a model or signs in, which changes nothing. */
+export const READING_URLS =
+  /\/(chat\/completions|embeddings|(oauth2?|openid-connect)\/([\w.]+\/)?token)$|^https:\/\/api\.anthropic\.com\/v1\/messages$/;
 
 /** Logging, metrics, caches, models and browsers: what they write is not the user's world. */
 export const HARMLESS: RegExp =

@@ -14,11 +14,15 @@ const STATEMENTS = (
     [`DROP (MATERIALIZED )?${OBJECT} (IF EXISTS )?${NAME}`, "delete"],
     [`CREATE (OR REPLACE |UNIQUE |VIRTUAL |MATERIALIZED )*${OBJECT} (IF NOT EXISTS )?${NAME}`, "create"],
     [`(ALTER ${OBJECT}|REFRESH MATERIALIZED VIEW) ${NAME}`, "update"],
+    [`SELECT (?:[^()]*? )?INTO (?!TEMP|@)(TABLE )?${NAME}`, "create"],
+    [String.raw`SELECT (nextval|setval)(?= ?\()`, "update"],
     ["(GRANT|REVOKE)(?= .* (TO|FROM) )", "update"],
     [String.raw`COPY ${NAME}(?= ?(\(.*\) ?)?FROM\b)`, "create"],
     [`(CALL|EXEC) ${NAME}`, "write"],
   ] as const
 ).map(([pattern, kind]) => ({ pattern: new RegExp(`^${pattern}`, "i"), kind }));
+
+const EXPLAINS_BY_RUNNING = /^EXPLAIN (ANALYZE( VERBOSE)?|\([^)]*\bANALYZE\b[^)]*\)) /i;
 
 /** Statements without their comments and strings, in which any word may stand. */
 export function statementsOf(sql: string): string[] {
@@ -45,6 +49,7 @@ export function changesInSql(sql: string): Change[] {
   // After WITH, a write may stand inside any of the parentheses or follow the last.
   const clausesOf = (statement: string) => statement.split(/[()] ?(?=(?:INSERT|UPDATE|DELETE|MERGE) )/i);
   return statementsOf(sql)
+    .map((statement) => statement.replace(EXPLAINS_BY_RUNNING, ""))
     .flatMap((statement) => (/^WITH /i.test(statement) ? clausesOf(statement) : [statement]))
     .flatMap(changeOf);
 }

@@ -1,7 +1,7 @@
 // Giving values to names: declarations, parameters and destructuring.
 import { type Ts, ts } from "../typescript.js";
 import { evaluate } from "./expressions.js";
-import { itemsOf, readMember, spreadInto } from "./members.js";
+import { itemsOf, readMember, setterKey, spreadInto } from "./members.js";
 import type { Scope } from "./scope.js";
 import { HOLE, list, textsOf, union, unsure, type Values } from "./values.js";
 
@@ -10,6 +10,11 @@ export function keyOf(name: Ts.PropertyName, scope: Scope): string {
   if (!ts.isComputedPropertyName(name)) return name.text;
   const [key = HOLE, ...others] = textsOf(evaluate(name.expression, scope));
   return others.length > 0 ? HOLE : key;
+}
+
+/** A setter stands beside its getter, under a key of its own. */
+export function memberKeyOf(element: Ts.Node, name: Ts.PropertyName, scope: Scope): string {
+  return ts.isSetAccessor(element) ? setterKey(keyOf(name, scope)) : keyOf(name, scope);
 }
 
 export function withDefault(values: Values, initializer: Ts.Expression | undefined, scope: Scope): Values {
@@ -45,8 +50,18 @@ export function bind(name: Ts.BindingName, values: Values, scope: Scope, mutable
   }
 }
 
-/** The names that a declaration introduces. */
-export function namesIn(name: Ts.BindingName): Ts.Identifier[] {
+/** The names that a statement declares. */
+export function namesDeclaredBy(node: Ts.Statement): Ts.Identifier[] {
+  if (ts.isVariableStatement(node)) return node.declarationList.declarations.flatMap(({ name }) => namesIn(name));
+  const isNamed =
+    ts.isFunctionDeclaration(node) ||
+    ts.isClassDeclaration(node) ||
+    ts.isEnumDeclaration(node) ||
+    ts.isModuleDeclaration(node);
+  return isNamed && node.name && ts.isIdentifier(node.name) ? [node.name] : [];
+}
+
+function namesIn(name: Ts.BindingName): Ts.Identifier[] {
   if (ts.isIdentifier(name)) return [name];
   return name.elements.flatMap((element) => (ts.isOmittedExpression(element) ? [] : namesIn(element.name)));
 }

@@ -42,17 +42,17 @@ function fromEntries({ args: [entries], scope, site }: Call, isMap: boolean): Va
 }
 
 function iterate(owner: Value, name: string, call: Call): Values | undefined {
-  const [callback = [], initial = UNKNOWN] = call.args;
+  const [callback = [], second = UNKNOWN] = call.args;
   // A library's own `filter` or `find` takes a query, not a function.
   if (owner.kind !== "list" && !callback.some(({ kind }) => kind === "function") && !/^(map|forEach)$/.test(name)) {
     return undefined;
   }
-  const each = () => itemsOf([owner]).map((item) => callAny(callback, withArgs(call, item, UNKNOWN, [owner])));
+  const each = () => itemsOf([owner]).map((item) => callAny(callback, withArgs(call, item, UNKNOWN, [owner]), second));
   if (MAPS_ITEMS.test(name)) return list(name === "map" ? each() : each().flatMap((made) => [made, ...itemsOf(made)]));
   if (name === "reduce") {
     return itemsOf([owner]).reduce(
       (sum, item) => callAny(callback, withArgs(call, unsure(sum), item, UNKNOWN)),
-      initial,
+      second,
     );
   }
   if (!VISITS_ITEMS.test(name)) return undefined;
@@ -137,6 +137,9 @@ export function callBuiltInMethod(owner: Value, name: string, call: Call): Value
 export function callGlobal(callee: Opaque, call: Call): Values | undefined {
   const [first = UNDEFINED, ...others] = call.args;
   if (callee.name === "promisify" && !callee.args) return first;
+  if (callee.name === "createRequire" && callee.args) {
+    return union(...textsOf(first).map((name) => call.scope.tracer.importModule(name, call.site)));
+  }
   if (callee.origin !== ORIGINS.global || callee.args) return undefined;
   switch (`${callee.parent?.name}.${callee.name}`) {
     case "Promise.resolve":

@@ -44,7 +44,7 @@ function enter(closure: Closure, args: Values[], self: Values): Values {
   if (!node.body) return UNKNOWN;
   if (!ts.isBlock(node.body)) return evaluate(node.body, scope);
   const leaves = executeAll(node.body.statements, scope);
-  return node.asteriskToken ? UNKNOWN : union(...scope.returns, leaves ? [] : UNDEFINED);
+  return node.asteriskToken ? list(scope.returns) : union(...scope.returns, leaves ? [] : UNDEFINED);
 }
 
 /** Runs one of the project's functions. */
@@ -71,6 +71,12 @@ export function invoke(closure: Closure, given: Values[], site: Ts.Node | undefi
 function callOne(callee: Value, call: Call, self?: Values): Values {
   if (callee.kind === "function") return invoke(callee, call.args, call.site, self);
   if (callee.kind === "class") return construct(callee, call.args, call.site);
+  // What `require` gives is the function itself, where `module.exports` is one.
+  if (callee.kind === "namespace")
+    return callAny(
+      (callee.exported("default") ?? []).filter(({ kind }) => kind !== "namespace"),
+      call,
+    );
   return callee.kind === "opaque" ? (callGlobal(callee, call) ?? callLibrary(callee, call)) : [];
 }
 

@@ -1,20 +1,23 @@
 import { hasModifier } from "../sources.js";
 import { type Ts, ts } from "../typescript.js";
-import { keyOf } from "./bindings.js";
+import { keyOf, memberKeyOf } from "./bindings.js";
 import { invoke } from "./calls.js";
 import { evaluate } from "./expressions.js";
 import { spreadInto } from "./members.js";
 import type { Scope } from "./scope.js";
+import { executeAll } from "./statements.js";
 import { type ClassValue, type ObjectValue, Slot, UNDEFINED, type Values } from "./values.js";
 
 function elementsOf({ node }: ClassValue, areStatic: boolean): Ts.ClassElement[] {
-  return node.members.filter((element) => hasModifier(element, ts.SyntaxKind.StaticKeyword) === areStatic);
+  const isStatic = (element: Ts.ClassElement): boolean =>
+    ts.isClassStaticBlockDeclaration(element) || hasModifier(element, ts.SyntaxKind.StaticKeyword);
+  return node.members.filter((element) => isStatic(element) === areStatic);
 }
 
 function addMethods(target: ObjectValue, elements: Ts.ClassElement[], scope: Scope): void {
   for (const element of elements) {
-    if ((ts.isMethodDeclaration(element) || ts.isGetAccessor(element)) && element.body) {
-      target.members.set(keyOf(element.name, scope), new Slot(evaluate(element, scope)));
+    if ((ts.isMethodDeclaration(element) || ts.isAccessor(element)) && element.body) {
+      target.members.set(memberKeyOf(element, element.name, scope), new Slot(evaluate(element, scope)));
     }
   }
 }
@@ -27,6 +30,7 @@ function addFields(target: ObjectValue, elements: Ts.ClassElement[], outer: Scop
     if (initializer) target.members.set(key, new Slot(evaluate(initializer, scope)));
     else if (!target.members.has(key) && target.rest.length === 0) target.members.set(key, new Slot(UNDEFINED));
   }
+  for (const { body } of elements.filter(ts.isClassStaticBlockDeclaration)) executeAll(body.statements, scope.child());
 }
 
 /** An object with the methods of these classes and their ancestors. */

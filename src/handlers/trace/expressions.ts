@@ -1,5 +1,5 @@
 import { type Ts, ts } from "../typescript.js";
-import { keyOf } from "./bindings.js";
+import { memberKeyOf } from "./bindings.js";
 import { evaluateCall } from "./calls.js";
 import { defineClass } from "./classes.js";
 import { itemsOf, member, readMember, spreadInto } from "./members.js";
@@ -46,10 +46,10 @@ function evaluateObject(node: Ts.ObjectLiteralExpression, scope: Scope): Values 
   const object = scope.tracer.object();
   for (const property of node.properties) {
     if (ts.isSpreadAssignment(property)) spreadInto(object, evaluate(property.expression, scope));
-    else if (!ts.isSetAccessor(property)) {
+    else {
       const isShorthand = ts.isShorthandPropertyAssignment(property);
       const source = ts.isPropertyAssignment(property) ? property.initializer : isShorthand ? property.name : property;
-      object.members.set(keyOf(property.name, scope), new Slot(evaluate(source, scope)));
+      object.members.set(memberKeyOf(property, property.name, scope), new Slot(evaluate(source, scope)));
     }
   }
   return [object];
@@ -79,6 +79,11 @@ export function evaluate(node: Ts.Node, scope: Scope): Values {
   if (ts.isNumericLiteral(node)) return literal(Number(node.text));
   if (ts.isFunctionLike(node)) return [{ kind: "function", node: node as Ts.FunctionLikeDeclaration, scope }];
   if (ts.isClassLike(node)) return defineClass(node, scope);
+  if (ts.isYieldExpression(node) && node.expression) {
+    const values = evaluate(node.expression, scope);
+    scope.returns.push(...(node.asteriskToken ? itemsOf(values) : [values]));
+    return UNKNOWN;
+  }
   if (ts.isConditionalExpression(node)) {
     const truth = truthOf(evaluate(node.condition, scope));
     const branches = truth === undefined ? [node.whenTrue, node.whenFalse] : [truth ? node.whenTrue : node.whenFalse];

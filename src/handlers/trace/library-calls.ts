@@ -18,6 +18,15 @@ function functionsIn(args: Values[] = []): Values {
   return args.flat().filter(({ kind }) => kind === "function");
 }
 
+/** Callbacks among options that are written in the call, such as `{ onRetry }`. Any other object may be only data. */
+function hooksIn({ site, args }: Call): Values {
+  const written = ts.isCallExpression(site) || ts.isNewExpression(site) ? (site.arguments ?? []) : [];
+  const options = written.map((node, index) =>
+    ts.isObjectLiteralExpression(node) ? member(args[index] ?? [], HOLE) : [],
+  );
+  return functionsIn(options);
+}
+
 /** Whether the caller waits for the call, directly or through a chain such as `.insert(row).select()`. */
 function isAwaited({ parent }: Ts.Node): boolean {
   if (ts.isAwaitExpression(parent)) return true;
@@ -59,7 +68,10 @@ export function callLibrary(callee: Opaque, call: Call): Values {
 
   // A callback's parameter, such as a transaction, belongs to the same library.
   const parameter = [opaqueMember(called, HOLE)];
-  const callbacks = functionsIn(args);
+  const callbacks = [
+    ...functionsIn(args),
+    ...(run.isStartUp || callee.origin === ORIGINS.context ? [] : hooksIn(call)),
+  ];
   const results =
     callbacks.length > 0 ? [callAny(callbacks, { ...call, args: [parameter, parameter, parameter] })] : [];
   // What `db.transaction(save)` or `memoize(load)` returns runs the function that it wraps.

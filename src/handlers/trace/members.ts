@@ -58,6 +58,18 @@ export function readMember(owner: Values, key: string, site: Ts.Node): Values {
   );
 }
 
+export function setterKey(key: string): string {
+  return `set ${key}`;
+}
+
+/** As `writeMember`, and runs a setter. */
+export function assignMember(owner: Values, key: string, values: Values, site: Ts.Node): void {
+  for (const setter of member(owner, setterKey(key))) {
+    if (setter.kind === "function" && ts.isSetAccessor(setter.node)) invoke(setter, [values], site, owner);
+  }
+  writeMember(owner, key, values, site);
+}
+
 export function writeMember(owner: Values, key: string, values: Values, site: Ts.Node): void {
   for (const value of owner) {
     if (value.kind === "list" && value.items.length < MAX_VALUES) value.items.push(values);

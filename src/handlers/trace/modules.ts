@@ -2,7 +2,7 @@ import { normalize, sep } from "node:path";
 import { GENERATED_CLIENTS } from "../changes/libraries.js";
 import { hasModifier, type Sources } from "../sources.js";
 import { type Ts, ts } from "../typescript.js";
-import { namesIn } from "./bindings.js";
+import { namesDeclaredBy } from "./bindings.js";
 import { member } from "./members.js";
 import { Scope } from "./scope.js";
 import { executeAll } from "./statements.js";
@@ -104,18 +104,27 @@ export class Modules {
           exports.set(element.name.text, { node: element, values: from ? this.#importName(from, text) : local(text) });
         }
       }
-    } else if (!hasModifier(node, ExportKeyword)) return;
-    else if (ts.isVariableStatement(node)) {
-      for (const name of node.declarationList.declarations.flatMap((declaration) => namesIn(declaration.name))) {
-        exports.set(name.text, { node: name, values: local(name.text) });
-      }
-    } else if (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node) || ts.isEnumDeclaration(node)) {
-      const name = node.name?.text ?? "default";
-      exports.set(hasModifier(node, DefaultKeyword) ? "default" : name, {
-        node: node.name ?? node,
-        values: local(name),
-      });
+    } else if (hasModifier(node, DefaultKeyword)) {
+      const [name] = namesDeclaredBy(node);
+      if (!ts.isInterfaceDeclaration(node))
+        exports.set("default", { node: name ?? node, values: local(name?.text ?? "default") });
+    } else if (hasModifier(node, ExportKeyword)) {
+      for (const name of namesDeclaredBy(node)) exports.set(name.text, { node: name, values: local(name.text) });
     }
+  }
+
+  /** Gives a file `module` and `exports`. What is returned collects their contents, once the file has run. */
+  #offerCommonJs(node: Ts.SourceFile, scope: Scope, { exports }: Module): () => void {
+    const initial = this.tracer.object();
+    const holder = [this.tracer.object({ exports: [initial] })];
+    scope.declare("module", holder);
+    scope.declare("exports", [initial]);
+    return () => {
+      const all = member(holder, "exports").filter((value) => value !== initial || initial.members.size > 0);
+      const names = all.flatMap((value) => (value.kind === "object" ? [...value.members.keys()] : []));
+      if (all.length > 0) exports.set("default", { node, values: () => all });
+      for (const name of names) exports.set(name, { node, values: () => member(all, name) });
+    };
   }
 
   #load(file: string): Module {
@@ -123,13 +132,17 @@ export class Modules {
     if (known) return known;
     const module: Module = { exports: new Map(), stars: [] };
     this.#loaded.set(file, module);
-    const statements = this.#sources.parse(file)?.statements ?? [];
+    const source = this.#sources.parse(file);
+    if (!source) return module;
+    const { statements } = source;
     const scope = new Scope(this.tracer);
+    const collectCommonJs = this.#offerCommonJs(source, scope, module);
     for (const statement of statements) {
       if (ts.isImportDeclaration(statement)) this.#declareImports(statement, scope);
       else this.#declareExports(statement, scope, module);
     }
     this.tracer.during(new Run(true), () => executeAll(statements, scope));
+    collectCommonJs();
     if (this.#promptFiles.has(file)) {
       for (const handler of module.exports.get("default")?.values() ?? []) {
         if (!UNKNOWN.includes(handler)) this.tracer.promptHandlers.set(handler, file);

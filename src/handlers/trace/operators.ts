@@ -1,6 +1,6 @@
 import { type Ts, ts } from "../typescript.js";
 import { evaluate, isTransparent, keysOf } from "./expressions.js";
-import { member, writeMember } from "./members.js";
+import { assignMember, member } from "./members.js";
 import type { Scope } from "./scope.js";
 import { certain, concatenate, isNullish, literal, UNKNOWN, union, unsure, type Values } from "./values.js";
 
@@ -17,7 +17,7 @@ export function assign(target: Ts.Node, values: Values, scope: Scope): Values {
   else if (ts.isIdentifier(target)) scope.assign(target.text, values, target);
   else if (ts.isPropertyAccessExpression(target) || ts.isElementAccessExpression(target)) {
     const owner = evaluate(target.expression, scope);
-    for (const key of keysOf(target, scope)) writeMember(owner, key, values, target);
+    for (const key of keysOf(target, scope)) assignMember(owner, key, values, target);
   } else if (ts.isArrayLiteralExpression(target)) {
     for (const [index, element] of target.elements.entries()) assign(element, member(values, `${index}`), scope);
   } else if (ts.isObjectLiteralExpression(target)) {

@@ -4,7 +4,7 @@ import { Slot, unsure, type Values } from "./values.js";
 
 export class Scope {
   readonly tracer: Tracer;
-  /** What the enclosing function may return. */
+  /** What the enclosing function may return or yield. */
   readonly returns: Values[];
   readonly #parent: Scope | undefined;
   readonly #variables = new Map<string, { slot: Slot; mutable: boolean } | (() => Values)>();

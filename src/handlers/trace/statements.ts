@@ -1,5 +1,5 @@
 import { type Ts, ts } from "../typescript.js";
-import { bind, keyOf } from "./bindings.js";
+import { bind, keyOf, namesDeclaredBy } from "./bindings.js";
 import { evaluate } from "./expressions.js";
 import { entriesOf, itemsOf, member } from "./members.js";
 import { truthOf } from "./operators.js";
@@ -73,6 +73,21 @@ function declareEnum(node: Ts.EnumDeclaration, scope: Scope): void {
   scope.declare(node.name.text, [object]);
 }
 
+function declareNamespace({ name, body }: Ts.ModuleDeclaration, scope: Scope): void {
+  if (!body || !ts.isModuleBlock(body) || !ts.isIdentifier(name) || name.text === "global") return;
+  const inner = scope.child();
+  executeAll(body.statements, inner);
+  const members = body.statements.flatMap(namesDeclaredBy).map(({ text }) => [text, inner.read(text) ?? UNKNOWN]);
+  // A namespace adds to a class or a function of its name, which stays what it was.
+  scope.declare(name.text, [...(scope.read(name.text) ?? []), scope.tracer.object(Object.fromEntries(members))]);
+}
+
+function declareRequired({ name, moduleReference: from }: Ts.ImportEqualsDeclaration, scope: Scope): void {
+  if (!ts.isExternalModuleReference(from) || !ts.isStringLiteral(from.expression)) return;
+  const { text } = from.expression;
+  scope.declareLazily(name.text, () => scope.tracer.importModule(text, from));
+}
+
 function execute(node: Ts.Node, scope: Scope): boolean {
   if (ts.isBlock(node)) return executeAll(node.statements, scope.child());
   if (ts.isIfStatement(node)) return executeIf(node, scope);
@@ -89,6 +104,8 @@ function execute(node: Ts.Node, scope: Scope): boolean {
   else if (ts.isExportAssignment(node)) scope.declare("default", evaluate(node.expression, scope));
   else if (ts.isClassDeclaration(node)) scope.declare(node.name?.text ?? "default", evaluate(node, scope));
   else if (ts.isEnumDeclaration(node)) declareEnum(node, scope);
+  else if (ts.isModuleDeclaration(node)) declareNamespace(node, scope);
+  else if (ts.isImportEqualsDeclaration(node)) declareRequired(node, scope);
   else if (ts.isSwitchStatement(node)) executeSwitch(node, scope);
   else if (ts.isForOfStatement(node) || ts.isForInStatement(node)) executeLoop(node, scope);
   else if (ts.isLabeledStatement(node)) execute(node.statement, scope);
