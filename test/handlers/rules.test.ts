@@ -16,8 +16,7 @@ import { execSync } from "node:child_process";
 import { Resend } from "resend";
 import pg from "pg";
 const db = new pg.Pool();
-const mail = new Resend();
-const redis = require("redis").createClient();
+const [mail, redis] = [new Resend(), require("redis").createClient()];
 `;
 const TEMPLATE = `resources:
   page:
