@@ -26,8 +26,12 @@ function followsFrom(errors: Diagnostic[]): (finding: Finding, location: Locatio
   const label = (subject?: Subject): string => (subject ? `${subject.kind} ${subject.name}` : "");
   const spots = new Set(errors.map(spot));
   const misspelt = new Set(errors.filter(({ rule }) => rule === "unknown-key").map(({ subject }) => label(subject)));
-  return ({ at, subject }, location) =>
-    spots.has(spot(location)) || (misspelt.has(label(subject)) && "source" in at && !at.source.find(at.path).exact);
+  return ({ at, subject }, location) => {
+    if (spots.has(spot(location))) return true;
+    if (errors.length === 0 || !("source" in at)) return false;
+    const isMissing = !at.source.find(at.path).exact;
+    return isMissing ? misspelt.has(label(subject)) : spots.has(spot(locate({ source: at.source, path: at.path })));
+  };
 }
 
 async function runRules(model: ServerModel, errors: Diagnostic[]): Promise<Diagnostic[]> {

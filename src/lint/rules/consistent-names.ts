@@ -4,6 +4,7 @@ import type { Finding, LintInput, Rule } from "../rule.js";
 
 function* oddOnesOut(capabilities: readonly Capability[]): Iterable<Finding> {
   const counts = new Map<NameStyle, number>();
+  const names = new Set(capabilities.map(({ name }) => name));
   const styles = capabilities.map(({ name }) => styleOf(name));
   for (const style of styles) if (style) counts.set(style, (counts.get(style) ?? 0) + 1);
   const [usual] = [...counts].sort(([, a], [, b]) => b - a)[0] ?? [];
@@ -11,6 +12,8 @@ function* oddOnesOut(capabilities: readonly Capability[]): Iterable<Finding> {
     const style = styles[index];
     if (!style || style === usual) continue;
     const renamed = subject.name.replace(/[^.]+$/, (last) => joinWords(splitWords(last), usual));
+    // Two spellings of one name are a clash, which has its own rule.
+    if (names.has(renamed)) continue;
     yield {
       at: subject.place,
       subject,

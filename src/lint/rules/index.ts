@@ -20,7 +20,9 @@ import { hostStrictSchema } from "./host-strict-schema.js";
 import { hostTextLength } from "./host-text-length.js";
 import { hostToolCount } from "./host-tool-count.js";
 import { hostToolName } from "./host-tool-name.js";
+import { ignoredKeyword } from "./ignored-keyword.js";
 import { implausibleMimeType } from "./implausible-mime-type.js";
+import { impossibleRange } from "./impossible-range.js";
 import { inputNotObject } from "./input-not-object.js";
 import { invalidAnnotations } from "./invalid-annotations.js";
 import { invalidDefault } from "./invalid-default.js";
@@ -141,6 +143,8 @@ export const RULES: readonly Rule[] = [
   invalidPattern,
   invalidDefault,
   enumTypeMismatch,
+  impossibleRange,
+  ignoredKeyword,
   undeclaredRequired,
   oversizedSchema,
   // The protocol

@@ -1,0 +1,42 @@
+import { keywordPlace, schemaNodes } from "../inspect/schemas.js";
+import type { Rule } from "../rule.js";
+
+const BOUNDS: readonly (readonly [low: string, high: string])[] = [
+  ["minimum", "maximum"],
+  ["minLength", "maxLength"],
+  ["minItems", "maxItems"],
+  ["minProperties", "maxProperties"],
+];
+
+const example = (bounds: string): Record<string, string> => ({
+  "mcpgen.yaml": `
+tools:
+  list_orders:
+    effect: read
+    input:
+      limit: { type: integer, ${bounds} }`,
+});
+
+export const impossibleRange: Rule = {
+  id: "impossible-range",
+  severity: "error",
+  summary: "A lower bound is not above its upper bound.",
+  reason: "No value fits, so every call that has one is refused.",
+  wrong: example("minimum: 50, maximum: 1"),
+  right: example("minimum: 1, maximum: 50"),
+  *check({ model }) {
+    for (const node of schemaNodes(model)) {
+      for (const [low, high] of BOUNDS) {
+        const least = node.schema[low];
+        const most = node.schema[high];
+        if (typeof least !== "number" || typeof most !== "number" || least <= most) continue;
+        yield {
+          at: keywordPlace(model, node, low),
+          subject: node.subject,
+          message: `No value has both \`${low}: ${least}\` and \`${high}: ${most}\`.`,
+          hint: "Swap the two, or correct one.",
+        };
+      }
+    }
+  },
+};
