@@ -5,5 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 const { dependencies, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const names = Object.keys({ ...dependencies, ...devDependencies });
 if (names.some((name) => !existsSync(`node_modules/${name}/package.json`))) {
-  execSync("npm ci --include=dev --ignore-scripts", { stdio: "inherit" });
+  // This may run inside `npm install --global` or `npm pack`, whose settings it inherits and whose stdout is read.
+  const settings = "--include=dev --ignore-scripts --no-global --no-dry-run";
+  execSync(`npm ci ${settings}`, { stdio: ["ignore", process.stderr, process.stderr] });
 }
