@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { PACKAGE } from "../package.js";
 import { addBuildCommand } from "./build.js";
+import { addDevCommand } from "./dev.js";
 import { addDiffCommand } from "./diff.js";
 import { addExportCommand } from "./export.js";
 import { addInitCommand } from "./init.js";
@@ -12,6 +13,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addInitCommand,
   addLintCommand,
   addBuildCommand,
+  addDevCommand,
   addRenameCommand,
   addDiffCommand,
   addExportCommand,

@@ -12,6 +12,8 @@ import { isInside } from "./paths.js";
 export interface Bundle {
   /** By absolute path. Empty where there are diagnostics. */
   files: Map<string, string>;
+  /** The source files that went into them, by absolute path. */
+  inputs: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -69,15 +71,15 @@ function optionsFor(project: Project, isModule: boolean): BuildOptions & { write
 /** `isModule`: package.json says `"type": "module"`. */
 export async function bundle(project: Project, isModule: boolean): Promise<Bundle> {
   try {
-    const { outputFiles } = await build(optionsFor(project, isModule));
+    const { outputFiles, metafile } = await build({ ...optionsFor(project, isModule), metafile: true });
     const files = new Map(outputFiles.map(({ path, text }) => [path, text]));
     if (!isModule)
       files.set(join(distDir(project), "server.js"), withHeader('#!/usr/bin/env node\nimport("./server.mjs");'));
-    return { files, diagnostics: [] };
+    return { files, inputs: Object.keys(metafile.inputs).map((path) => resolve(project.root, path)), diagnostics: [] };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
-    return { files: new Map(), diagnostics: errors.map((message) => toDiagnostic(message, project)) };
+    return { files: new Map(), inputs: [], diagnostics: errors.map((message) => toDiagnostic(message, project)) };
   }
 }
 

@@ -47,18 +47,21 @@ export function printBuild(result: BuildResult, isCheck = false): void {
   if (!model || isStale) process.exitCode = 1;
 }
 
-function describeBuild(model: ManifestModel, { created, changed, bundle }: BuildResult): string[] {
-  const { tools, resources, resourceTemplates, prompts, project } = model;
-  const counts = [
+export function countCapabilities({ tools, resources, resourceTemplates, prompts }: ManifestModel): string {
+  return [
     plural(tools.length, "tool"),
     plural(resources.length + resourceTemplates.length, "resource"),
     plural(prompts.length, "prompt"),
-  ];
+  ].join(", ");
+}
+
+function describeBuild(model: ManifestModel, { created, changed, bundle }: BuildResult): string[] {
+  const { project } = model;
   const generated = changed.length > 0 ? `${plural(changed.length, "file")} changed` : "up to date";
   const server = shellPath(join(project.root, "dist", "server.js"));
   return [
     ...listFiles("created", created),
-    `${colors.green(bundle ? "Built" : "Generated")} ${counts.join(", ")}. ${displayPath(project.generatedDir)}: ${generated}.`,
+    `${colors.green(bundle ? "Built" : "Generated")} ${countCapabilities(model)}. ${displayPath(project.generatedDir)}: ${generated}.`,
     ...(bundle
       ? ["", "Run it:", `  node ${server}         serves stdio`, `  node ${server} --http  serves Streamable HTTP`]
       : []),
@@ -67,7 +70,7 @@ function describeBuild(model: ManifestModel, { created, changed, bundle }: Build
 }
 
 /** What the user must still install or set, since their package.json is never edited. */
-function leftToDo(root: string): string[] {
+export function leftToDo(root: string): string[] {
   const { type, scripts, dependencies, devDependencies } = readProjectPackage(root) ?? {};
   const missing = missingPackages(root, [...RUN_PACKAGES, ...TYPE_PACKAGES]);
   const undeclared = missing.filter((name) => !dependencies?.[name] && !devDependencies?.[name]);

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import type { DevOptions } from "../dev/command.js";
+
+const EXAMPLES = `
+Examples:
+  mcpgen dev                       serve stdio: give this command to your host
+  mcpgen dev --http                serve http://127.0.0.1:3000/mcp
+  mcpgen dev --http --port 8080
+
+It loads .env, and on stdio grants every scope unless MCP_SCOPES is set.`;
+
+export function addDevCommand(program: Command): void {
+  program
+    .command("dev")
+    .description("Serve the project, and reload it on each save while clients stay connected.")
+    .argument("[file]", "the manifest (default: mcpgen.yaml)")
+    .option("--http", "serve Streamable HTTP on 127.0.0.1, in place of stdio")
+    .option("--port <port>", "with --http: 0 takes a free one (default: $PORT or 3000)")
+    .addHelpText("after", EXAMPLES)
+    .action(async (file: string | undefined, options: DevOptions) => {
+      const { runDev } = await import("../dev/command.js");
+      await runDev(file, options);
+    });
+}
