@@ -33,11 +33,16 @@ export function listed<Own extends object>(name: string, entry: Described, own: 
   return defined({
     name,
     title: entry.title,
-    description: entry.description?.trimEnd(),
+    description: withoutFinalBreak(entry.description),
     ...own,
     icons,
     _meta: entry.meta,
   });
+}
+
+/** A YAML block ends in a line break that its author never meant. */
+export function withoutFinalBreak(text: string | undefined): string | undefined {
+  return text?.replace(/\n$/, "");
 }
 
 export function capabilityBase(

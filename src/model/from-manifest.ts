@@ -8,7 +8,7 @@ import { at, type Source } from "../manifest/source.js";
 import { parseTextTemplate } from "../manifest/text-template.js";
 import type { TextTemplate } from "../runtime/catalog.js";
 import type { BuildContext } from "./build-context.js";
-import { declaredPath, defined, listed, present } from "./capability.js";
+import { declaredPath, defined, listed, present, withoutFinalBreak } from "./capability.js";
 import type { Loaded } from "./loaded.js";
 import { buildPrompt } from "./prompt.js";
 import { buildResource } from "./resource.js";
@@ -48,7 +48,7 @@ function buildModel(manifest: Manifest, files: Files, problems: Problems): Manif
     place,
     project: context.project,
     info: listed(server.name ?? "", server, { version: server.version ?? "", websiteUrl: server.websiteUrl }),
-    instructions: server.instructions?.trimEnd(),
+    instructions: withoutFinalBreak(server.instructions),
     cache: cacheHintOf(server.cache),
     pageSize: server.pageSize,
     env: schemas.gathered(manifest.env, at(place, "env")),
