@@ -1,5 +1,6 @@
 // How arguments are written in a request: https://spec.openapis.org/oas/v3.1.1#style-values
 import { PublicError } from "../errors.js";
+import { own } from "../json.js";
 import type { Parameter } from "./binding.js";
 
 export type Arguments = Readonly<Record<string, unknown>>;
@@ -15,15 +16,11 @@ const DELIMITERS: Readonly<Record<string, string>> = { spaceDelimited: " ", pipe
 const SLASH = /[/\\]|%2f|%5c/i;
 const DOT_SEGMENT = /^(\.|%2e){1,2}(;|$)/i;
 
-export function argument(input: Arguments, field: string): unknown {
-  return Object.hasOwn(input, field) ? input[field] : undefined;
-}
-
 /** The parameters for which the call has a value. */
 export function given(parameters: Parameter[] | undefined, input: Arguments): Given[] {
   return (parameters ?? [])
     .map((parameter) => (typeof parameter === "string" ? { field: parameter } : parameter))
-    .map((parameter) => ({ name: parameter.field, ...parameter, value: argument(input, parameter.field) }))
+    .map((parameter) => ({ name: parameter.field, ...parameter, value: own(input, parameter.field) }))
     .filter(({ value }) => value !== undefined);
 }
 
@@ -53,8 +50,12 @@ export function pairsOf({ name, value, style = "form", explode = style === "form
     .map(([key, item]) => [Array.isArray(value) ? name : key, [written(item)]]);
 }
 
+function encode(text: string): string {
+  if (/\p{Surrogate}/u.test(text)) throw new PublicError("An argument holds half of a character, which no URL can.");
+  return encodeURIComponent(text);
+}
+
 export function encodePairs(pairs: Pair[]): string {
-  const encode = encodeURIComponent;
   return pairs
     .map(([name, parts, delimiter = ","]) => {
       return `${encode(name)}=${parts.map(encode).join(delimiter === "," ? delimiter : encode(delimiter))}`;
@@ -79,6 +80,6 @@ export function pathText(field: string, value: unknown, slashes?: "keep" | "enco
   if (segments.some((segment) => segment.trim() === "" || DOT_SEGMENT.test(segment))) {
     throw new PublicError(`\`${field}\` goes in the request's path, so no segment of it can be empty, "." or "..".`);
   }
-  const encoded = parts.map(encodeURIComponent).join(",");
+  const encoded = parts.map(encode).join(",");
   return slashes === "keep" ? encoded.replaceAll("%2F", "/") : encoded;
 }

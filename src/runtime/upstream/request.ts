@@ -1,17 +1,8 @@
 import { PublicError } from "../errors.js";
+import { own } from "../json.js";
 import type { HttpBinding } from "./binding.js";
 import type { Connection } from "./connection.js";
-import {
-  type Arguments,
-  argument,
-  encodePairs,
-  given,
-  headerText,
-  type Pair,
-  pairsOf,
-  pathText,
-  written,
-} from "./parameters.js";
+import { type Arguments, encodePairs, given, headerText, type Pair, pairsOf, pathText, written } from "./parameters.js";
 
 export interface UpstreamRequest {
   url: URL;
@@ -30,18 +21,17 @@ export const CONTENT_TYPES = {
 const UNSAFE_IN_HEADER = /[^\t\x20-\x7e\xa0-\xff]/;
 
 function urlOf({ baseUrl, query }: Connection, binding: HttpBinding, input: Arguments): URL {
-  const slashes = new Map(Object.entries(binding.slashes ?? {}));
   const [path = "", ...fixedQuery] = binding.path
-    .replace(/\{([^{}]+)\}/g, (_, field: string) => pathText(field, argument(input, field), slashes.get(field)))
+    .replace(/\{([^{}]+)\}/g, (_, field: string) => pathText(field, own(input, field), own(binding.slashes, field)))
     .split("?");
   // Setting the parts of a parsed URL, unlike joining text, cannot move its host.
   const url = new URL(baseUrl);
   url.pathname = baseUrl.pathname.replace(/\/$/, "") + path;
-  const own = [url.search.slice(1), ...fixedQuery, encodePairs(query.map(([name, value]) => [name, [value]]))];
+  const fixed = [url.search.slice(1), ...fixedQuery, encodePairs(query.map(([name, value]) => [name, [value]]))];
   // The keys of an object argument become names, and must not stand in for the API's own.
-  const taken = new URLSearchParams(own.join("&"));
+  const taken = new URLSearchParams(fixed.join("&"));
   const pairs = given(binding.query, input).flatMap(pairsOf);
-  url.search = [...own, encodePairs(pairs.filter(([name]) => !taken.has(name)))].filter(Boolean).join("&");
+  url.search = [...fixed, encodePairs(pairs.filter(([name]) => !taken.has(name)))].filter(Boolean).join("&");
   return url;
 }
 
@@ -56,7 +46,7 @@ function bodyOf({ body }: HttpBinding, input: Arguments): string | FormData | un
   const { format = "json", from } = body;
   const fields = given(body.fields, input);
   const whole =
-    from === undefined ? Object.fromEntries(fields.map(({ name, value }) => [name, value])) : argument(input, from);
+    from === undefined ? Object.fromEntries(fields.map(({ name, value }) => [name, value])) : own(input, from);
   if (whole === undefined) return undefined;
   if (format === "json") return JSON.stringify(whole);
   if (format === "text") return written(whole);

@@ -24,11 +24,21 @@ function masked(text: string, { secrets }: Connection): string {
     .reduce((clean, secret) => clean.replaceAll(secret, REDACTED), text);
 }
 
+function decoded({ response, body }: Reply): string {
+  const charset = /;\s*charset="?([\w-]+)/i.exec(response.headers.get("content-type") ?? "")?.[1];
+  try {
+    return new TextDecoder(charset).decode(body);
+  } catch {
+    // No such charset.
+    return new TextDecoder().decode(body);
+  }
+}
+
 /** JSON loses its indentation as text, not by parsing, which would round 64-bit ids. */
 export function textOf(reply: Reply, connection: Connection): string {
-  const text = masked(new TextDecoder().decode(reply.body), connection);
+  const text = masked(decoded(reply), connection);
   const isJson = /[/+]json$/.test(mediaType(reply)) && !reply.cut;
-  return isJson ? text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|(?<=[[{,:])\s+|(?<!\s)\s+(?=[\]}]|$)/g, "$1") : text;
+  return isJson ? text.replace(/("[^"\\]*(?:\\.[^"\\]*)*"?)|(?<=[[{,:])\s+|(?<!\s)\s+(?=[\]}]|$)/g, "$1") : text;
 }
 
 /** The answer of a call that succeeded with no body to show. */
@@ -39,12 +49,16 @@ export function receipt(reply: Reply, connection: Connection): string {
   return masked(text, connection);
 }
 
-export function contentOf(reply: Reply, connection: Connection): Content {
+export function contentOf(reply: Reply, connection: Connection): Content | Content[] {
   if (reply.body.length === 0 || reply.cut) return receipt(reply, connection);
   const mimeType = mediaType(reply);
   const [type] = mimeType.split("/");
   if (type === "text" || /json|xml|yaml|javascript|urlencoded|^$/.test(mimeType.replace("openxml", ""))) {
-    return textOf(reply, connection);
+    const text = textOf(reply, connection);
+    // Many APIs say only in this header that there are more pages.
+    const next = /<([^<>]*)>[^<]*\brel="?next\b/.exec(reply.response.headers.get("link") ?? "")?.[1];
+    if (next === undefined) return text;
+    return [text, masked(`The next page is ${next}`, connection)].map((text) => ({ type: "text", text }));
   }
   const data = reply.body.toString("base64");
   if (type === "image" || type === "audio") return { type, mimeType, data };
