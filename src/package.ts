@@ -13,3 +13,6 @@ interface PackageJson {
 }
 
 export const PACKAGE: PackageJson = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+
+/** The first line of a new manifest, which gives editors its schema. */
+export const SCHEMA_LINE = "# yaml-language-server: $schema=./node_modules/mcpgen/schema/manifest.schema.json\n";

@@ -4,6 +4,7 @@ import { addBuildCommand } from "./build.js";
 import { addDevCommand } from "./dev.js";
 import { addDiffCommand } from "./diff.js";
 import { addExportCommand } from "./export.js";
+import { addImportCommand } from "./import.js";
 import { addInitCommand } from "./init.js";
 import { addLintCommand } from "./lint.js";
 import { addRenameCommand } from "./rename.js";
@@ -15,6 +16,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addBuildCommand,
   addDevCommand,
   addRenameCommand,
+  addImportCommand,
   addDiffCommand,
   addExportCommand,
 ];

@@ -6,7 +6,7 @@ import { UsageError } from "../diagnostics/usage-error.js";
 import { manifestsIn } from "../load.js";
 import { disk } from "../manifest/files.js";
 import { scopesOf } from "../model/server.js";
-import { PACKAGE_ROOT } from "../package.js";
+import { PACKAGE_ROOT, SCHEMA_LINE } from "../package.js";
 import { type BuildResult, buildProject } from "../project/build.js";
 import { listFiles, printBuild } from "../project/report.js";
 import { commitChanges } from "../project/write.js";
@@ -18,7 +18,6 @@ export interface InitOptions extends Partial<Answers> {
   from?: string;
 }
 
-const SCHEMA_LINE = "# yaml-language-server: $schema=./node_modules/mcpgen/schema/manifest.schema.json\n";
 const SERVICE_START = "node --env-file=.env dist/server.js --http";
 
 /** Hosts put a server's name before each tool's, so it is kept short and plain. */

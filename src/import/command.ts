@@ -1,0 +1,90 @@
+import { join, parse, resolve } from "node:path";
+import type { Input } from "../cli/target.js";
+import { displayPath, harmless } from "../diagnostics/format/display.js";
+import { UsageError } from "../diagnostics/usage-error.js";
+import { manifestsIn } from "../load.js";
+import { readText } from "../manifest/files.js";
+import { Source } from "../manifest/source.js";
+import { isRecord } from "../model/schema.js";
+import { commitChanges } from "../project/write.js";
+import { draftFromListing } from "./from-listing.js";
+import { convertListForm, isListForm } from "./list-form/convert.js";
+import { isListing, modelFromListing } from "./listing.js";
+import { bundle, isOpenApi } from "./openapi/document.js";
+import { draftFromOpenApi, type OpenApiOptions } from "./openapi/draft.js";
+import { serverName } from "./openapi/names.js";
+import { parseData } from "./openapi/parse.js";
+import { printImport } from "./report.js";
+import { type Imported, settle } from "./write/settle.js";
+
+export interface ImportOptions extends OpenApiOptions {
+  out: string;
+}
+
+const OPENAPI_FLAGS = { baseUrl: "--base-url", tag: "--tag", path: "--path", method: "--method", outputs: "--outputs" };
+const WHAT_IS_READ = "It reads Swagger 2, OpenAPI 3, a listing, or a manifest written as lists of `- name:` entries.";
+
+function refuseOpenApiFlags(options: ImportOptions): void {
+  const [, flag] = Object.entries(OPENAPI_FLAGS).find(([key]) => key in options) ?? [];
+  if (flag) throw new UsageError(`${flag} goes with an OpenAPI document.`);
+}
+
+function fromListing(source: Source, manifest: string, options: ImportOptions): Promise<Imported> {
+  refuseOpenApiFlags(options);
+  const { model, diagnostics } = modelFromListing(source);
+  const [slip] = diagnostics;
+  if (!model) {
+    const where = `${displayPath(source.file)}:${slip?.line}:${slip?.column}`;
+    throw new UsageError(harmless(`Cannot read ${where}: ${slip?.message}`), slip?.hint);
+  }
+  const name = options.name ?? (model.info.name || serverName(parse(source.file).name));
+  return settle(draftFromListing(model, diagnostics, name), manifest);
+}
+
+async function fromFile(path: string, manifest: string, options: ImportOptions): Promise<Imported> {
+  if (/^https?:\/\//i.test(path)) {
+    throw new UsageError("import reads documents from files.", "Download it first. For an MCP server, use --url.");
+  }
+  const source = new Source(resolve(path), readText(path));
+  if (isListing(source)) return fromListing(source, manifest, options);
+  const parsed = parseData(source.file, source.text);
+  const { data } = parsed;
+  if (isOpenApi(data)) return settle(draftFromOpenApi(await bundle(source.file, parsed), options), manifest);
+  // What `jq .tools` leaves of a listing.
+  if (Array.isArray(data) && data.some((tool) => isRecord(tool) && "inputSchema" in tool)) {
+    return fromListing(new Source(source.file, JSON.stringify({ tools: data })), manifest, options);
+  }
+  if (isListForm(data)) {
+    refuseOpenApiFlags(options);
+    return convertListForm(source, manifest, options.name);
+  }
+  if (isRecord(data) && "mcpgen" in data) {
+    throw new UsageError(`${path} is a manifest already.`, "`mcpgen build` makes a server from it.");
+  }
+  throw new UsageError(`${path} holds nothing that import knows.`, WHAT_IS_READ);
+}
+
+function refuseExisting(root: string, file: string | undefined): void {
+  const [existing] = manifestsIn(root);
+  if (!existing) return;
+  const hint =
+    file !== undefined && resolve(file) === existing
+      ? "To convert it, give it another name, such as old.yaml, and import that."
+      : "Name another folder with --out.";
+  throw new UsageError(`import never overwrites, and ${displayPath(existing)} is in the way.`, hint);
+}
+
+export async function runImport({ file, target }: Input, options: ImportOptions): Promise<void> {
+  if (!file && !target) throw new UsageError("Give a file, --url URL, or -- and a command.", WHAT_IS_READ);
+  if (options.name?.trim() === "") throw new UsageError("--name cannot be empty.");
+  const root = resolve(options.out);
+  const manifest = join(root, "mcpgen.yaml");
+  refuseExisting(root, file);
+  const imported = target
+    ? await fromListing(await (await import("./live.js")).fetchListing(target), manifest, options)
+    : await fromFile(file ?? "", manifest, options);
+  // Again, since reading a server takes time.
+  refuseExisting(root, file);
+  if (imported.text !== undefined) commitChanges(new Map([[manifest, imported.text]]));
+  printImport(imported, manifest);
+}

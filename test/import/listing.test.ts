@@ -1,0 +1,194 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { beforeAll, describe, expect, test } from "vitest";
+import { draftFromListing } from "../../src/import/from-listing.js";
+import { modelFromListing } from "../../src/import/listing.js";
+import { writeManifest } from "../../src/import/write/yaml.js";
+import { disk } from "../../src/manifest/files.js";
+import { Source } from "../../src/manifest/source.js";
+import { modelFromManifest } from "../../src/model/from-manifest.js";
+import { connect, startHttp } from "../support/clients.js";
+import { typeCheck } from "../support/project.js";
+import { expectSameListing } from "./same-listing.js";
+import { built, importSource, runImport } from "./support.js";
+
+const object = (properties, rest) => ({ type: "object", properties, additionalProperties: false, ...rest });
+const string = { type: "string" };
+const address = object({ street: string, city: string }, { required: ["city"] });
+const tool = (name, description, inputSchema = object({}), rest = {}) => ({ name, description, inputSchema, ...rest });
+
+const LISTING = {
+  serverInfo: { name: "shop", version: "1.0" },
+  instructions: "Look before you buy.",
+  tools: [
+    tool(
+      "get_order",
+      "Get an order.\n\n    Args:\n        id: which\n    ",
+      object(
+        {
+          id: { type: "string", title: "Id", description: "Order #1, say" },
+          tags: { type: "array", items: string },
+          answer: { type: "string", enum: ["no", "on", "1.10"] },
+          note: { anyOf: [string, { type: "null" }], default: null },
+          limit: { type: "integer", default: null },
+          password: string,
+        },
+        { required: ["id"], $schema: "http://json-schema.org/draft-07/schema#" },
+      ),
+      {
+        annotations: { readOnlyHint: true },
+        outputSchema: { type: "object", properties: { total: { type: "number" } } },
+      },
+    ),
+    tool("create_order", "Create an order.", object({ address, billing: address })),
+    tool("create_folder", "Create a folder.", {
+      ...object({ folder: { $ref: "#/$defs/Folder" } }),
+      $defs: { Folder: object({ name: string, children: { type: "array", items: { $ref: "#/$defs/Folder" } } }) },
+    }),
+    tool("find_item", "Find an item.", {
+      type: "object",
+      anyOf: [object({ id: string }, { required: ["id"] }), object({ name: string }, { required: ["name"] })],
+    }),
+    tool("frobnicate", "For the */ `odd` ones.", { type: "object" }),
+    tool(
+      "manage_order",
+      "Work on an order.",
+      object({ action: { type: "string", enum: ["get", "create", "delete"] } }),
+    ),
+  ],
+  resources: [{ name: "terms", uri: "shop://terms", description: "The terms of sale.", mimeType: "text/plain" }],
+  resourceTemplates: [{ name: "item", uriTemplate: "shop://items/{id}", description: "One item." }],
+  prompts: [
+    { name: "review", description: "Review an order.", arguments: [{ name: "id", required: true }, { name: "tone" }] },
+  ],
+};
+
+describe("a listing", () => {
+  let imported;
+  beforeAll(async () => {
+    imported = await built(importSource(LISTING));
+  });
+
+  test.for(["modern", "line1"])("builds a server that lists the same to a %s client", async (client) => {
+    await expectSameListing(await connect(imported.folder, { client }), LISTING);
+  });
+
+  test("type-checks", async () => {
+    expect(await typeCheck(imported.folder)).toBe("");
+  });
+
+  test("is written in shorthand, with text quoted where YAML would misread it", () => {
+    expect(imported.text).toContain(`
+    effect: read
+    input:
+      id: "string, Order #1, say"
+      tags?: string[]
+      answer?:
+        type: string
+        enum: ["no", "on", "1.10"]
+      note:
+        type: [string, null]
+        default: null
+      limit?: integer
+      password?:
+        type: string
+        secret: true
+    output:
+      total?: number
+`);
+  });
+
+  test("names shapes that repeat or recur, and keeps raw what fields cannot say", () => {
+    const { types, tools } = imported.manifest;
+    expect(types).toEqual({
+      Address: { fields: { "street?": "string", city: "string" } },
+      Folder: { fields: { "name?": "string", "children?": "Folder[]" } },
+    });
+    expect(tools.create_order.input).toEqual({ "address?": "Address", "billing?": "Address" });
+    expect(tools.find_item.inputSchema).toEqual(LISTING.tools[3].inputSchema);
+  });
+
+  test("marks an effect that it is unsure of, and waives and counts design faults", () => {
+    expect(imported.text).toContain("effect: execute # Check this: nothing says what it does.");
+    expect(imported.manifest.tools.manage_order.allow["single-responsibility"]).toMatch(/^Came with the import\./);
+    expect(imported.stdout).toContain("1 fault waived under `allow`: 1 single-responsibility");
+  });
+
+  test("comes out the same from the running server, on stdio and over HTTP", async () => {
+    const { url } = await startHttp(imported.folder);
+    const command = ["--", process.execPath, join(imported.folder, "dist/server.js")];
+    const [byCommand, byUrl] = await Promise.all([runImport(command), runImport(["--url", url])]);
+    expect(byUrl.text).toBe(byCommand.text);
+    expect(byUrl.manifest.server).toEqual(imported.manifest.server);
+    await expectSameListing(await connect((await built(byUrl)).folder), LISTING);
+  });
+});
+
+test("slips are mended, and what cannot be built is listed with its reason", async () => {
+  const properties = {
+    time: { type: "string", pattern: "^\\d+\\:\\d+$", required: true },
+    word: { type: "string", pattern: "(?P<word>\\w+)" },
+    count: { type: "integer", minimum: 0, exclusiveMinimum: true, default: "many", nullable: true },
+  };
+  const tools = [
+    tool("list_items", "List items.", object(properties)),
+    tool("listItems", "List items again."),
+    tool("list_items", "A repeat."),
+    tool("get_lost", "Get it.", object({ a: { $ref: "#/nowhere" } })),
+    { name: "no_schema" },
+  ];
+  const { manifest, stdout } = await built(importSource({ tools }));
+  expect(Object.keys(manifest.tools)).toEqual(["list_items"]);
+  expect(manifest.tools.list_items.input).toEqual({
+    time: { type: "string", pattern: "^\\d+:\\d+$" },
+    "word?": "string",
+    "count?": { type: ["integer", null], exclusiveMinimum: 0 },
+  });
+  for (const reason of [
+    "tool listItems: Both",
+    "tool list_items: an earlier one has the same name",
+    "tool get_lost: ",
+    "tool no_schema: `inputSchema` is missing",
+    "cannot compile the pattern (?P<word>",
+    'the default "many" does not fit',
+  ]) {
+    expect(stdout).toContain(reason);
+  }
+});
+
+test("any text comes back from the manifest as it went in", () => {
+  const pieces = [
+    " ",
+    "  ",
+    "\n",
+    "\r\n",
+    "\t",
+    "#",
+    ": ",
+    "- ",
+    '"',
+    "'",
+    "{{a}}",
+    ",",
+    "no",
+    "1.10",
+    "\u2028",
+    "\u0085",
+    "\0",
+    "é",
+    "word ".repeat(15),
+    "---",
+  ];
+  const texts = fc.array(fc.constantFrom(...pieces), { minLength: 1 }).map((parts) => parts.join(""));
+  const survives = fc.property(texts, (text) => {
+    const input = object({ a: { type: "string", description: text }, b: { type: "string", enum: [text] } });
+    const { model } = modelFromListing(
+      new Source("/listing.json", JSON.stringify({ tools: [tool("get_it", text, input)] })),
+    );
+    const written = writeManifest(draftFromListing(model, [], "shop"));
+    const loaded = modelFromManifest(new Source("/mcpgen.yaml", written), disk);
+    expect(loaded.diagnostics).toEqual([]);
+    expect(loaded.model.tools[0].listing).toMatchObject({ description: text, inputSchema: input });
+  });
+  fc.assert(survives, { seed: 1, numRuns: 500 });
+});

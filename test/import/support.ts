@@ -1,0 +1,63 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { text as readAll } from "node:stream/consumers";
+import { afterAll, expect } from "vitest";
+import { parse } from "yaml";
+import { makeProject, mcpgen } from "../support/project.js";
+
+const servers = [];
+afterAll(() => {
+  for (const server of servers) server.close().closeAllConnections();
+});
+
+export function sendJson(response, value, status = 200, headers = {}) {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value, null, 2));
+}
+
+/** A local API that notes each request. Set `answer` to change what it says. */
+export async function startApi() {
+  const api = { requests: [], answer: undefined };
+  const server = createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    api.last = { method, url, headers, body: await readAll(request) };
+    api.requests.push(api.last);
+    if (api.answer) api.answer(response, api.last);
+    else sendJson(response, { ok: true });
+  });
+  servers.push(server);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return Object.assign(api, { url: `http://127.0.0.1:${server.address().port}` });
+}
+
+/** Runs `mcpgen import` in a new project that has these files. */
+export async function runImport(args, files = {}) {
+  const folder = makeProject(files);
+  const result = await mcpgen(["import", ...args], folder);
+  if (!result.stdout.startsWith("Wrote mcpgen.yaml")) return { ...result, folder };
+  const text = readFileSync(join(folder, "mcpgen.yaml"), "utf8");
+  return { ...result, folder, text, manifest: parse(text, { uniqueKeys: false }) };
+}
+
+export function importSource(source, args = []) {
+  return runImport(["source.txt", ...args], {
+    "source.txt": typeof source === "string" ? source : JSON.stringify(source),
+  });
+}
+
+export async function built(importing) {
+  const imported = await importing;
+  expect(imported.status, imported.stdout + imported.stderr).toBe(0);
+  const { status, stdout, stderr } = await mcpgen(["build"], imported.folder);
+  expect(status, stdout + stderr).toBe(0);
+  return imported;
+}
+
+export function openapi(paths, rest = {}) {
+  return { openapi: "3.0.3", info: { title: "Shop API", version: "1.0.0" }, paths, ...rest };
+}
+
+export function jsonContent(schema) {
+  return { content: { "application/json": { schema } } };
+}
