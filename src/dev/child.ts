@@ -1,7 +1,9 @@
 import { type ChildProcessWithoutNullStreams, fork } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { PACKAGE_ROOT } from "../package.js";
+import { INLINED_PACKAGES } from "../project/packages.js";
 import type { Version } from "./compile.js";
 import { STOP_DEADLINE_MS } from "./limits.js";
 import { onLines } from "./lines.js";
@@ -16,33 +18,27 @@ const LAST_OUTPUT_MS = 200;
 
 let serial = 0;
 
-/** The process that runs one version of the server. */
+/** The process that runs one version of the server. It can be started, and load the SDK, before that is built. */
 export class Child {
-  readonly version: Version;
   readonly work = new Work(++serial);
-  /** False if it exits first. */
-  readonly ready: Promise<boolean>;
   /** Says how it ended. */
   readonly exited: Promise<string>;
+  version?: Version;
   /** Where it serves HTTP, once it is ready. */
   url = "";
   /** Whether its output speaks of a port or a lock that another process holds. */
   metConflict = false;
   onOutput = (line: string): void => void process.stderr.write(`${line}\n`);
   readonly #process: ChildProcessWithoutNullStreams;
+  readonly #env: Version["env"];
+  readonly #listening: Promise<void>;
   #servesStdin = false;
 
-  constructor(version: Version, isHttp: boolean) {
-    const { entry, root, env } = version;
-    const args = [entry, ...(isHttp ? ["--http", "--port", "0"] : [])];
-    const child = fork(LAUNCHER, args, {
-      cwd: root,
-      env,
-      execArgv: [],
-      silent: true,
-    }) as ChildProcessWithoutNullStreams;
-    this.version = version;
+  constructor({ root, env }: Pick<Version, "root" | "env">) {
+    const execArgv = INLINED_PACKAGES.map((name) => `--import=${name}`);
+    const child = fork(LAUNCHER, { cwd: root, env, execArgv, silent: true }) as ChildProcessWithoutNullStreams;
     this.#process = child;
+    this.#env = env;
     // A write to a process that has died is dealt with at its exit.
     child.stdin.on("error", () => {});
     child.on("error", (error) => say(error.message));
@@ -51,13 +47,26 @@ export class Child {
       child.on("close", end).on("exit", (status, signal) => void delay(LAST_OUTPUT_MS).then(() => end(status, signal)));
     });
     onLines(child.stdout, (line) => this.onOutput(line));
-    const listening = new Promise<void>((resolve) => onLines(child.stderr, (line) => this.#log(line, resolve)));
-    const started = new Promise<void>((resolve) => child.on("message", (text) => text === "ready" && resolve()));
-    const serving = Promise.all([started, isHttp && listening]).then(() => {
+    this.#listening = new Promise((resolve) => onLines(child.stderr, (line) => this.#log(line, resolve)));
+  }
+
+  /** Node reads some variables, such as NODE_OPTIONS, only as it starts. */
+  canRun({ env }: Version): boolean {
+    return this.#process.connected && isDeepStrictEqual(env, this.#env);
+  }
+
+  /** True once the server is ready, and false if it exits first. */
+  run(version: Version, isHttp: boolean): Promise<boolean> {
+    this.version = version;
+    this.#process.send([version.entry, ...(isHttp ? ["--http", "--port", "0"] : [])], () => {});
+    const started = new Promise<void>((resolve) =>
+      this.#process.on("message", (text) => text === "ready" && resolve()),
+    );
+    const serving = Promise.all([started, isHttp && this.#listening]).then(() => {
       this.#servesStdin = !isHttp;
       return true;
     });
-    this.ready = Promise.race([serving, this.exited.then(() => false)]);
+    return Promise.race([serving, this.exited.then(() => false)]);
   }
 
   write(line: string): void {

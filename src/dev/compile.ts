@@ -43,6 +43,11 @@ export function isSameVersion(one: Version, other: Version | undefined): boolean
   return isDeepStrictEqual(one.files, other?.files) && isDeepStrictEqual(one.env, other?.env);
 }
 
+/** A first build that finds its results cached loads neither compiler, and the first save would pay for that. */
+export function warmUp(): void {
+  void Promise.all([import("../handlers/trace/project.js"), import("../emit/compile-validator.js")]);
+}
+
 /** Writes generated code and stubs, but not dist/, which running versions still read. */
 export async function compile(manifest: string, isHttp: boolean): Promise<Compiled> {
   const { diagnostics, model, created } = await buildProject(manifest, { bundle: false });
@@ -52,7 +57,8 @@ export async function compile(manifest: string, isHttp: boolean): Promise<Compil
     throw new UsageError("The project's packages are not installed.", leftToDo(root).join("\n"));
   }
   const isModule = readProjectPackage(root)?.type === "module";
-  const bundled = await bundle(model.project, isModule);
+  // Linking the SDK would take most of the time. A spare process has it loaded already.
+  const bundled = await bundle(model.project, isModule, INLINED_PACKAGES);
   const read = [...sources, ...bundled.diagnostics].map(({ file }) => file);
   return {
     diagnostics: [...diagnostics, ...bundled.diagnostics],

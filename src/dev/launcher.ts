@@ -1,4 +1,4 @@
-// The entry point of a server under `mcpgen dev`: node dev-launcher.js SERVER [ARGUMENT…]
+// The entry point of a process under `mcpgen dev`. It waits to be told which server to run.
 import { pathToFileURL } from "node:url";
 import { STOP_DEADLINE_MS } from "./limits.js";
 
@@ -8,11 +8,16 @@ function stop(): void {
   setTimeout(() => process.exit(1), STOP_DEADLINE_MS);
 }
 
-// The channel closes however dev ends, even by SIGKILL.
-process.once("disconnect", stop).once("message", stop);
-if (!process.connected) process.exit();
+async function run([entry, ...args]: [string, ...string[]]): Promise<void> {
+  // As if it had been started directly. Processes that a handler forks inherit `execArgv`.
+  process.argv.splice(1, 1, entry, ...args);
+  process.execArgv.length = 0;
+  await import(pathToFileURL(entry).href);
+  // A server that could not start exits once stderr is flushed, which this waits behind.
+  process.stderr.write("", () => process.send?.("ready", () => {}));
+}
 
-process.argv.splice(1, 1);
-await import(pathToFileURL(process.argv[1] as string).href);
-// A server that could not start exits once stderr is flushed, which this waits behind.
-process.stderr.write("", () => process.send?.("ready", () => {}));
+process.on("message", (order: "stop" | [string, ...string[]]) => (order === "stop" ? stop() : void run(order)));
+// The channel closes however dev ends, even by SIGKILL.
+process.on("disconnect", stop);
+if (!process.connected) process.exit();

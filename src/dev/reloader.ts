@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { colors } from "../diagnostics/format/colors.js";
 import { formatText } from "../diagnostics/format/text.js";
 import { listFiles } from "../project/report.js";
-import { type Compiled, compile, isSameVersion, type Version } from "./compile.js";
-import { SETTLE_MS } from "./limits.js";
+import { type Compiled, compile, isSameVersion, type Version, warmUp } from "./compile.js";
+import { SETTLE_MS, WARM_UP_MS } from "./limits.js";
 import { whileLocked } from "./lock.js";
 import { describeError, say } from "./say.js";
 import type { Supervisor } from "./supervisor.js";
@@ -41,6 +41,7 @@ export class Reloader {
   async start(): Promise<void> {
     await this.#watcher.ready;
     await this.#reload();
+    setTimeout(warmUp, WARM_UP_MS);
   }
 
   #schedule(): void {

@@ -22,6 +22,8 @@ export class Supervisor extends EventEmitter<Events> {
   /** The version that is being started. A later one takes its place. */
   #wanted?: Version;
   #starting?: Child;
+  /** Waits, warm, for the next version. */
+  #spare?: Child;
   /** The server holds a port or a lock, so two versions cannot overlap. */
   #runsAlone = false;
   #closed = false;
@@ -60,27 +62,28 @@ export class Supervisor extends EventEmitter<Events> {
     const child = await this.#startBesideOthers(version).catch((error: unknown) => say(describeError(error)));
     if (this.#wanted !== version) return "superseded";
     this.#wanted = undefined;
-    if (child) this.#promote(child);
+    if (child) this.#promote(child, version);
     else if (version === this.#lastGood) {
       this.#lastGood = undefined;
       say("The server did not start again. Requests wait for the next save.");
     } else if (!this.#current && this.#lastGood) void this.serve(this.#lastGood);
+    this.#spare ??= new Child(version);
     return child ? "serving" : "failed";
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     this.#wanted = undefined;
-    await this.#stopAll();
+    await Promise.all([this.#stopAll(), this.#spare?.stop()]);
   }
 
   async #startBesideOthers(version: Version): Promise<Child | undefined> {
     if (this.#runsAlone) await this.#stopAll();
     await whileLocked(version.root, () => this.#wanted === version && this.#writeDist(version));
     if (this.#wanted !== version) return undefined;
-    const child = this.#spawn(version);
+    const child = this.#takeChild(version);
     const remark = setTimeout(() => say("Still waiting for the server to start. Does setup.ts return?"), SLOW_START_MS);
-    const isReady = await child.ready;
+    const isReady = await child.run(version, this.#isHttp);
     clearTimeout(remark);
     if (this.#wanted !== version) return undefined;
     this.#starting = undefined;
@@ -95,12 +98,14 @@ export class Supervisor extends EventEmitter<Events> {
 
   #writeDist(version: Version): void {
     // Chunks are named by their content, so those that an older version may still import can stay beside the new.
-    const inUse = [...this.#children].flatMap((child) => [...child.version.files]);
+    const inUse = [...this.#children].flatMap((child) => [...(child.version?.files ?? [])]);
     commitChanges(reconcile(version.distDir, new Map([...inUse, ...version.files]), false));
   }
 
-  #spawn(version: Version): Child {
-    const child = new Child(version, this.#isHttp);
+  #takeChild(version: Version): Child {
+    const child = this.#spare?.canRun(version) ? this.#spare : new Child(version);
+    if (child !== this.#spare) void this.#spare?.stop();
+    this.#spare = undefined;
     this.#children.add(child);
     this.#starting = child;
     void child.exited.then((how) => {
@@ -112,11 +117,11 @@ export class Supervisor extends EventEmitter<Events> {
     return child;
   }
 
-  #promote(child: Child): void {
+  #promote(child: Child, version: Version): void {
     const old = this.#current;
-    const isReload = child.version !== this.#lastGood;
+    const isReload = version !== this.#lastGood;
     this.#current = child;
-    this.#lastGood = child.version;
+    this.#lastGood = version;
     this.emit("serving", child, isReload);
     if (!old) return;
     const retire = (): void => {

@@ -68,10 +68,14 @@ function optionsFor(project: Project, isModule: boolean): BuildOptions & { write
   };
 }
 
-/** `isModule`: package.json says `"type": "module"`. */
-export async function bundle(project: Project, isModule: boolean): Promise<Bundle> {
+/** `isModule`: package.json says `"type": "module"`. `external`: packages not to inline after all. */
+export async function bundle(project: Project, isModule: boolean, external: readonly string[] = []): Promise<Bundle> {
   try {
-    const { outputFiles, metafile } = await build({ ...optionsFor(project, isModule), metafile: true });
+    const { outputFiles, metafile } = await build({
+      ...optionsFor(project, isModule),
+      external: [...external],
+      metafile: true,
+    });
     const files = new Map(outputFiles.map(({ path, text }) => [path, text]));
     if (!isModule)
       files.set(join(distDir(project), "server.js"), withHeader('#!/usr/bin/env node\nimport("./server.mjs");'));
