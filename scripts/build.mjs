@@ -17,8 +17,8 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  // Its UMD main cannot be bundled.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  // Their ES modules can be split, so that a command loads only the part that it uses.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", yaml: "./node_modules/yaml/browser/index.js" },
   // yaml is a dependency only because the library's types mention it.
   external: Object.keys(dependencies).filter((name) => name !== "yaml"),
   // Inlined CommonJS packages still call `require` for Node's own modules.

@@ -1,6 +1,7 @@
 // One schema into the body of a function that returns its validator, by Ajv's standalone output.
 import { Ajv, type Options } from "ajv";
 import { _, Ajv2020 } from "ajv/dist/2020.js";
+import { ValueScope } from "ajv/dist/compile/codegen/index.js";
 import standalone from "ajv/dist/standalone/index.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import type { JsonSchema } from "../model/schema.js";
@@ -28,7 +29,7 @@ const REWRITES = new RegExp(
     String.raw`require\("ajv/dist/runtime/(?<helper>\w+)"\)\.default`,
     String.raw`vErrors\.concat\((?<more>[\w.]+)\)`,
     String.raw`if\((?<data>data\d*)\.(?<inherited>${Object.getOwnPropertyNames(Object.prototype).join("|")}) === undefined\)(?=\{\k<data>\.\k<inherited> = )`,
-    String.raw`(?<sourceUrl>/\*# sourceURL=${STRING} \*/)`,
+    String.raw`/\*# sourceURL=${STRING} \*/`,
     STRING,
   ].join("|"),
   "g",
@@ -36,21 +37,32 @@ const REWRITES = new RegExp(
 
 function rewrite(code: string): string {
   return code.replace(REWRITES, (match, ...rest) => {
-    const { helper, more, data, inherited, sourceUrl } = rest.at(-1);
+    if (match.startsWith('"')) return match;
+    const { helper, more, data, inherited } = rest.at(-1);
     if (helper) return `helpers.${helper}`;
     // Concatenating for each faulty item of a long list takes quadratic time.
     if (more) return `helpers.append(vErrors, ${more})`;
     // A field called `constructor` gets its default like any other.
     if (inherited) return `if(!Object.hasOwn(${data}, "${inherited}"))`;
-    // An `$id` could end this comment.
-    return sourceUrl ? "" : match;
+    // What is left is a comment, which an `$id` could end.
+    return "";
   });
 }
 
+const compilers = new Map<string, Ajv | Ajv2020>();
+
+/** Making an instance takes half as long as a compile, so each is kept, and made to forget its schemas and names. */
+function blankCompiler(isDraft7: boolean, useDefaults: boolean): Ajv | Ajv2020 {
+  const key = `${isDraft7} ${useDefaults}`;
+  const ajv = compilers.get(key) ?? new (isDraft7 ? Ajv : Ajv2020)({ ...OPTIONS, useDefaults });
+  compilers.set(key, ajv);
+  return Object.assign(ajv.removeSchema(), { scope: new ValueScope({ ...ajv.scope.opts, scope: {} }) });
+}
+
+/** The code for one schema never depends on the others. */
 export function compileValidator(schema: JsonSchema, useDefaults: boolean): string {
   const { $schema, ...body } = schema;
-  // A fresh instance each time, so that the code for one schema never depends on the others.
-  const ajv = new (/draft-0[467]/.test(String($schema)) ? Ajv : Ajv2020)({ ...OPTIONS, useDefaults });
+  const ajv = blankCompiler(/draft-0[467]/.test(String($schema)), useDefaults);
   const module = standalone.default(ajv, ajv.compile(body));
   const [opening, name] = /^"use strict";export const validate = (\w+);export default \w+;/.exec(
     module,

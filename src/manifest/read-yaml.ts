@@ -83,12 +83,14 @@ class Reader {
 
   #scalar(node: Scalar.Parsed, key: string): unknown {
     const value = this.#masked && typeof node.value === "string" ? unmask(node.value) : node.value;
-    if (node.type === "PLAIN" && node.comment && (PROSE_KEYS.has(key) || /[ ,，]/.test(node.source))) {
+    const [start, end] = node.range;
+    const { text } = this.#source;
+    const mayBeCut = node.type === "PLAIN" && (text[end] === "#" || text[end + 1] === "#");
+    if (mayBeCut && (PROSE_KEYS.has(key) || /[ ,，]/.test(node.source))) {
       // A comment is written `# like this`. ` #123` straight after prose was meant as part of it.
-      const [start, end] = node.range;
-      const cut = /^ ?#[^\s#][^\r\n]*/.exec(this.#source.text.slice(end, node.range[2]))?.[0].trimEnd();
+      const cut = /^ ?#[^\s#][^\r\n]*/.exec(text.slice(end))?.[0].trimEnd();
       if (cut) {
-        const whole = this.#source.text.slice(start, end) + cut;
+        const whole = text.slice(start, end) + cut;
         const message = `YAML reads \`${cut.trim()}\` as a comment, and cuts it from the text.`;
         const hint = `Put it in quotes: ${JSON.stringify(whole)}. For a comment, put a space after the \`#\`.`;
         this.#problems.add("yaml-quoting", this.#source.locateRange(start, end + cut.length), message, hint);

@@ -1,5 +1,6 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, type Pair, parseDocument } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, type Pair, visit } from "yaml";
 import { type Location, TextFile } from "../diagnostics/text-file.js";
+import { parseYaml } from "./parse.js";
 
 export type Path = readonly (string | number)[];
 
@@ -31,15 +32,11 @@ export function locate(place: Place, part = place.part): Location {
   return source.locateRange(start, end);
 }
 
-export function parseYaml(text: string): Document.Parsed {
-  // The library's own check for repeated keys is quadratic, so the manifest reader makes its own.
-  return parseDocument(text, { uniqueKeys: false, prettyErrors: false });
-}
-
 /** A YAML or JSON file, parsed for positions on first need. */
 export class Source extends TextFile {
   #document: Document.Parsed | undefined;
   readonly #pairsByKey = new WeakMap<Node, Map<string, Pair>>();
+  readonly #targets = new WeakMap<Node, Node | undefined>();
 
   get document(): Document.Parsed {
     this.#document ??= parseYaml(this.text);
@@ -65,7 +62,18 @@ export class Source extends TextFile {
   }
 
   #resolve(node: unknown): unknown {
-    return isAlias(node) ? node.resolve(this.document) : node;
+    if (!isAlias(node)) return node;
+    // The library's own `resolve` walks the whole document for each alias.
+    if (!this.#targets.has(node)) {
+      const anchored = new Map<string, Node>();
+      visit(this.document, {
+        Node: (_, met) => {
+          if (isAlias(met)) this.#targets.set(met, anchored.get(met.source));
+          else if (met.anchor) anchored.set(met.anchor, met);
+        },
+      });
+    }
+    return this.#targets.get(node);
   }
 
   #pair(map: unknown, key: string): Pair | undefined {

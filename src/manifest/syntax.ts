@@ -1,8 +1,9 @@
 // YAML syntax errors, in the author's terms. Text that only lacks quotes is reported once and then masked, so that
 // the rest of the file is still checked in the same run.
 import type { YAMLError } from "yaml";
+import { parseYaml } from "./parse.js";
 import type { Problems } from "./problems.js";
-import { parseYaml, type Source } from "./source.js";
+import type { Source } from "./source.js";
 
 interface Slip {
   start: number;
