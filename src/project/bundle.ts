@@ -8,6 +8,7 @@ import { HEADER, withHeader } from "../emit/header.js";
 import type { Project } from "../model/server.js";
 import { INLINED_PACKAGES, OPTIONAL_PACKAGES } from "./packages.js";
 import { isInside } from "./paths.js";
+import { quickStartPlugin } from "./quick-start.js";
 
 export interface Bundle {
   /** By absolute path. Empty where there are diagnostics. */
@@ -62,7 +63,7 @@ function optionsFor(project: Project, isModule: boolean): BuildOptions & { write
     target: "node20.19",
     mainFields: ["module", "main"],
     banner: { js: HEADER },
-    plugins: [projectPlugin(project)],
+    plugins: [quickStartPlugin(project.generatedDir), projectPlugin(project)],
     write: false,
     logLevel: "silent",
   };

@@ -5,11 +5,12 @@ import type { Catalog, JsonSchema } from "./catalog.js";
 import type { Logger } from "./log.js";
 import type { AuditSink } from "./pipeline/audit.js";
 import type { Tasks } from "./pipeline/runtime.js";
+import type { Environment } from "./process/environment.js";
 import type { Store } from "./store.js";
 
 export interface ServiceOptions {
   /** `process.env` unless given. */
-  env?: Readonly<Record<string, string | undefined>>;
+  env?: Environment;
   /** In memory unless given. The service closes it. */
   store?: Store;
   /** Serve no tool that writes. */

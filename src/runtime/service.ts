@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import type { Caller } from "./caller.js";
 import type { Catalog } from "./catalog.js";
-import { readEnv, readSetting } from "./env.js";
+import { readEnv } from "./env.js";
 import { PublicError, StartupError } from "./errors.js";
 import { createBus, createNotifier, maySubscribe } from "./features/changes.js";
 import { ResourceIndex } from "./features/resource-index.js";
@@ -12,6 +12,7 @@ import { apply } from "./pipeline/execute.js";
 import { InFlight } from "./pipeline/in-flight.js";
 import type { Runtime } from "./pipeline/runtime.js";
 import { Scopes } from "./pipeline/scopes.js";
+import { readChoice, readFlag } from "./process/environment.js";
 import { Redactor } from "./redact.js";
 import { CatalogServer, sharedOptions } from "./server.js";
 import type { Service, ServiceOptions } from "./service-types.js";
@@ -51,9 +52,11 @@ export async function startService(catalog: Catalog, options: ServiceOptions = {
     readOnly = false,
     listAll = false,
   } = options;
-  const isOn = (name: string): boolean => /1|true/.test(readSetting(source, name, ["1", "true", "0", "false"]) ?? "");
-  const shared = sharedOptions(catalog, { openTelemetry: isOn("MCP_OTEL"), reloads: isOn("MCP_DEV") });
-  const confirmByHost = readSetting(source, "MCP_CONFIRM_FALLBACK", ["host"]) !== undefined;
+  const shared = sharedOptions(catalog, {
+    openTelemetry: readFlag(source, "MCP_OTEL"),
+    reloads: readFlag(source, "MCP_DEV"),
+  });
+  const confirmByHost = readChoice(source, "MCP_CONFIRM_FALLBACK", ["host"]) !== undefined;
   const env = Object.freeze(readEnv(catalog.env, source));
   const redactor = new Redactor(secrets).including(catalog.env.secrets, env);
   const logOptions = { level: source.MCP_LOG_LEVEL, redactor };

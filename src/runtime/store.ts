@@ -1,5 +1,3 @@
-import { randomBytes } from "node:crypto";
-
 export interface Tally {
   /** Hits in the current window, this one included. */
   count: number;
@@ -63,7 +61,7 @@ export function createMemoryStore(): Store {
       hits.set(name, 1, windowMs, now);
       return { count: 1, resetMs: windowMs };
     },
-    signingKey: async () => (key ??= randomBytes(32)),
+    signingKey: async () => (key ??= crypto.getRandomValues(new Uint8Array(32))),
     async publish(message) {
       for (const listener of listeners) listener(message);
     },

@@ -183,6 +183,16 @@ describe.each(["stock", "ours"])("two callers with one request id, on the %s han
     expect(answers.map(({ messages }) => messages.at(-1).id)).toEqual([1, 1]);
   });
 
+  test.each([
+    ["modern", modern],
+    ["legacy", legacy],
+  ])("%s: in a burst, each request gets its own answer", async (era, make) => {
+    const names = Array.from({ length: 24 }, (_, index) => (index % 2 ? "ann" : "bob"));
+    const clients = await Promise.all(names.map((name) => clientOf(side, era, name)));
+    const answers = await Promise.all(clients.map((client, index) => client(later(make, `call ${index}`, 0))));
+    expect(answers.flatMap(textsOf)).toEqual(names.map((name, index) => `call ${index} for ${name}`));
+  });
+
   test("modern: hanging up cancels one's own call, and a posted cancellation nobody's", async () => {
     const [ann, bob] = [await clientOf(side, "modern", "ann"), await clientOf(side, "modern", "bob")];
     const controller = new AbortController();

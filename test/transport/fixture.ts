@@ -16,7 +16,7 @@ ${tool("get_quota", "read", "    rateLimit: 3/min\n")}
 ${tool("get_noise", "read")}
 ${tool("get_bulk", "read")}
 ${tool("get_region", "read", "    input:\n      region: { type: string, description: Where, x-mcp-header: Region }\n")}
-${tool("get_later", "read", "    input:\n      ms: integer, How long\n      tag: string, What to give\n")}
+${tool("get_later", "read", "    task: true\n    input:\n      ms: integer, How long\n      tag: string, What to give\n")}
 ${tool("update_board", "update")}
 ${tool("delete_board", "delete")}
 resources:
@@ -89,7 +89,8 @@ export const ENVELOPE = {
 
 /** A request of 2026-07-28, as `{ headers, body }`. */
 export function modern(method, params = {}, headers = {}) {
-  const routing = { "mcp-protocol-version": "2026-07-28", "mcp-method": method, "mcp-name": params.name ?? params.uri };
+  const name = params.name ?? params.uri ?? params.taskId;
+  const routing = { "mcp-protocol-version": "2026-07-28", "mcp-method": method, "mcp-name": name };
   const body = { jsonrpc: "2.0", id: 1, method, params: { ...params, _meta: { ...ENVELOPE, ...params._meta } } };
   return { headers: { ...BASE_HEADERS, ...routing, ...headers }, body };
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect as connectSocket } from "node:net";
@@ -47,10 +48,14 @@ const MOUNTS = {
   },
 };
 
-/** Listens on loopback. `peer` is the address that the sockets then claim to come from. */
-async function mount({ app = "node:http", peer, env, ...options } = {}) {
+function mount({ app = "node:http", peer, env, ...options } = {}) {
   const mcp = createHandler({ env: { MCP_LOG_LEVEL: "error", MCP_AUDIT_FILE: devNull, ...env }, ...options });
-  const server = createServer(MOUNTS[app](mcp)).listen(0, "127.0.0.1");
+  return serve(mcp, MOUNTS[app](mcp), peer);
+}
+
+/** Listens on loopback. `peer` is the address that the sockets then claim to come from. */
+async function serve(mcp, listener, peer) {
+  const server = createServer(listener).listen(0, "127.0.0.1");
   if (peer) server.on("connection", (socket) => Object.defineProperty(socket, "remoteAddress", { value: peer }));
   cleanups.push(() => mcp.close().then(() => server.close().closeAllConnections()));
   await once(server, "listening");
@@ -90,6 +95,35 @@ test("`fetch` needs no socket, and takes the peer and a parsed body from its cal
   const { headers, body: parsedBody } = call("get_caller");
   expect((await ask("http://localhost/mcp", { parsedBody }, { headers })).status).toBe(200);
   await mcp.close();
+});
+
+test("an approval expires after ten minutes", async () => {
+  const url = await mount();
+  const approveAfter = async (seconds) => {
+    const { requestState } = (await send(url, call("delete_board"))).result;
+    vi.setSystemTime(Date.now() + seconds * 1000);
+    return send(
+      url,
+      modern("tools/call", { name: "delete_board", requestState, inputResponses: { confirmation: accept() } }),
+    );
+  };
+  expect((await approveAfter(590)).said).toBe("deleted");
+  expect((await approveAfter(601)).error.message).toContain("expired");
+});
+
+test("requests that arrive together each keep the app's own async context", async () => {
+  const storage = new AsyncLocalStorage();
+  const mcp = createHandler({ env: {} });
+  const seen = [];
+  const url = await serve(mcp, (request, response) => {
+    const tag = request.headers["x-tag"];
+    const { end } = response;
+    response.end = (...args) => seen.push([tag, storage.getStore()]) && end.apply(response, args);
+    return storage.run(tag, () => mcp.node(request, response));
+  });
+  const tags = ["a", "b", "c", "d"];
+  await Promise.all(tags.map((tag) => statusOf(url, { "x-tag": tag })));
+  expect(seen.sort()).toEqual(tags.map((tag) => [tag, tag]));
 });
 
 describe("the perimeter", () => {

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { CAN_RUN_TASKS } from "../runtime/raw.js";
 import { connect, startHttp } from "../support/clients.js";
 import { buildProject, makeFolder } from "../support/project.js";
 import { as, call, FILES, MCP_TOKENS, modern, send } from "./fixture.js";
@@ -29,8 +30,8 @@ describe.skipIf(!hasRedis)("two replicas", () => {
     );
   }
   const stopRedis = () => redis.kill("SIGKILL") && once(redis, "close");
-  const startReplica = () =>
-    startHttp(folder, { env: { MCP_TOKENS, MCP_REDIS_URL: `redis://:${PASSWORD}@127.0.0.1:${port}` } });
+  const startReplica = (env) =>
+    startHttp(folder, { env: { ...env, MCP_TOKENS, MCP_REDIS_URL: `redis://:${PASSWORD}@127.0.0.1:${port}` } });
 
   beforeAll(async () => {
     const probe = createServer().listen(0, "127.0.0.1");
@@ -77,6 +78,38 @@ describe.skipIf(!hasRedis)("two replicas", () => {
   });
 
   test("a change on one reaches a client of the other", () => expectChangeToCross(a, b));
+
+  describe("a task", () => {
+    const _meta = { "io.modelcontextprotocol/clientCapabilities": CAN_RUN_TASKS };
+    const ask = ({ url }, method, params, name = "ann") => send(url, modern(method, { ...params, _meta }, as(name)));
+    const stateOn = (replica, taskId) =>
+      expect.poll(async () => (await ask(replica, "tasks/get", { taskId })).result, PATIENT);
+    const start = async (replica, tag, ms) =>
+      (await ask(replica, "tools/call", { name: "get_later", arguments: { ms, tag } })).result.taskId;
+
+    test("that runs on one is read on the other, by its caller alone", async () => {
+      const taskId = await start(a, "shared", 50);
+      await stateOn(b, taskId).toMatchObject({
+        status: "completed",
+        result: { content: [{ text: "shared for ann" }] },
+      });
+      expect((await ask(b, "tasks/get", { taskId }, "bob")).error.message).toBe("Task not found");
+    });
+
+    test("is cancelled from the other", async () => {
+      await ask(b, "tasks/cancel", { taskId: await start(a, "afar", 50_000) });
+      await expect.poll(a.stderr).toContain("aborted afar");
+    });
+
+    test("whose replica was killed reads as failed once its lease is over", async () => {
+      const NODE_OPTIONS = "--import data:text/javascript,{const{now}=Date;Date.now=()=>now()+31000}";
+      const [doomed, later] = await Promise.all([startReplica(), startReplica({ NODE_OPTIONS })]);
+      const taskId = await start(doomed, "doomed", 50_000);
+      await doomed.stop("SIGKILL");
+      await stateOn(b, taskId).toMatchObject({ status: "working" });
+      await stateOn(later, taskId).toMatchObject({ status: "failed", statusMessage: expect.stringMatching(/stopped/) });
+    });
+  });
 
   test("a Redis that stops answering refuses a write instead of hanging it", async () => {
     redis.kill("SIGSTOP");

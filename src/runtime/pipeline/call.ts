@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Effect, ToolEntry } from "../catalog.js";
 import type { CallInfo, Content } from "../handlers.js";
 import type { Fields } from "../json.js";
@@ -50,7 +49,7 @@ export class Call {
   }
 
   get id(): string {
-    this.#id ??= this.parent?.id ?? randomUUID();
+    this.#id ??= this.parent?.id ?? crypto.randomUUID();
     return this.#id;
   }
 

@@ -1,5 +1,4 @@
 // A call that asks comes back as a new request. One signed envelope carries it from round to round.
-import { createHash, randomUUID } from "node:crypto";
 import { createRequestStateCodec, type InputRequiredResult, inputRequired } from "@modelcontextprotocol/server";
 import { principalOf } from "../caller.js";
 import { canonicalJson, own } from "../json.js";
@@ -20,9 +19,9 @@ interface Envelope {
   answers: [string, unknown][];
 }
 
-function bindingOf({ exchange, kind, name, input }: Call): string {
+async function bindingOf({ exchange, kind, name, input }: Call): Promise<string> {
   const bound = canonicalJson([principalOf(exchange.caller), kind, name, input]);
-  return createHash("sha256").update(bound).digest("base64url");
+  return Buffer.from(await crypto.subtle.digest("SHA-256", Buffer.from(bound))).toString("base64url");
 }
 
 function fromStore<Value>(call: Call, pending: Promise<Value>): Promise<Value> {
@@ -42,11 +41,11 @@ export function isResumed(call: Call): boolean {
 export async function pause(call: Call): Promise<InputRequiredResult> {
   const { open, answers, round } = call.questions;
   if (round >= MAX_ROUNDS) throw new CallError(`${call.name} gave up after ${MAX_ROUNDS} rounds of questions.`);
-  const nonce = call.kind === "tool" ? randomUUID() : undefined;
+  const nonce = call.kind === "tool" ? crypto.randomUUID() : undefined;
   if (nonce) await fromStore(call, call.runtime.store.put(`nonce:${nonce}`, "1", ANSWER_TTL_MS));
   const requestState = await (await codecFor(call)).mint({
     callId: call.id,
-    binding: bindingOf(call),
+    binding: await bindingOf(call),
     nonce,
     round: round + 1,
     confirmation: call.confirmation,
@@ -62,7 +61,7 @@ export async function resume(call: Call): Promise<void> {
   const codec = await codecFor(call);
   const envelope = await codec.verify(String(sdk.mcpReq.requestState()), sdk).catch(() => undefined);
   const isGenuine =
-    envelope?.binding === bindingOf(call) &&
+    envelope?.binding === (await bindingOf(call)) &&
     (!envelope.nonce || (await fromStore(call, call.runtime.store.take(`nonce:${envelope.nonce}`))));
   if (!isGenuine) {
     const why = "it has expired, was used already, or belongs to another call";

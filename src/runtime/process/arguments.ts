@@ -69,9 +69,11 @@ Environment:
   MCP_OAUTH_ISSUER      HTTP: accept this issuer's tokens; needs MCP_PUBLIC_URL
   MCP_PUBLIC_URL        HTTP: the URL that clients use
   MCP_ALLOWED_ORIGINS   HTTP: the web pages that may call
+  MCP_TRUSTED_PROXIES   HTTP: how many proxies stand in front
   MCP_REDIS_URL         Share limits, approvals and changes between replicas
   MCP_AUDIT_FILE        Append the audit log here instead of to stderr
   MCP_CONFIRM_FALLBACK  "host": trust a client that cannot ask its user
   MCP_LOG_LEVEL         debug, info, warn or error
+  MCP_OTEL              true: report to the process's OpenTelemetry provider
 ${variables.length > 0 ? `\nThis server also reads: ${variables.join(", ")}\n` : ""}`;
 }

@@ -10,6 +10,13 @@ export function readFlag(env: Environment, name: string): boolean {
   throw new StartupError(`${name} must be true or false, not "${text}".`);
 }
 
+/** A misspelt value must not pass for "unset". */
+export function readChoice(env: Environment, name: string, choices: readonly string[]): string | undefined {
+  const text = env[name]?.trim();
+  if (!text || choices.includes(text)) return text || undefined;
+  throw new StartupError(`${name} must be ${choices.join(" or ")}, or unset; it is "${text}".`);
+}
+
 export function readInteger(env: Environment, name: string, fallback: number, least = 1, most = 2 ** 31 - 1): number {
   const text = env[name]?.trim();
   if (!text) return fallback;

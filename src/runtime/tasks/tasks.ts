@@ -1,5 +1,4 @@
 // The SDK's tasks extension, on this server's store and behind its guards.
-import { randomUUID } from "node:crypto";
 import {
   type InputRequest,
   MissingRequiredClientCapabilityError,
@@ -96,7 +95,7 @@ export function createTasks(store: Store, log: Logger): Tasks {
     },
 
     async start(call, work) {
-      const [taskId, now] = [randomUUID(), new Date().toISOString()];
+      const [taskId, now] = [crypto.randomUUID(), new Date().toISOString()];
       const times = { createdAt: now, lastUpdatedAt: now, ttlMs: TASK_TTL_MS, pollIntervalMs: POLL_INTERVAL_MS };
       const task: DetailedTask = { taskId, status: "working", ...times };
       const principal = principalOf(call.exchange.caller);
