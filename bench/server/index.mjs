@@ -14,22 +14,24 @@ const order = { id: "A1042", quantity: 3 };
 const list = workOf("tools/list", () => ({}), "get_price_0");
 const call = (size) => workOf("tools/call", (n) => ({ name: `get_price_${n % size}`, arguments: order }), '"total":21');
 const read = (size) => workOf("resources/read", (n) => ({ uri: `notes://shelf${n % size}/n${n}` }), "Note n");
-const write = workOf("tools/call", () => ({ name: "create_order", arguments: order }), '"total":21');
-const prompt = workOf("prompts/get", () => ({ name: "review", arguments: { topic: "speed" } }), "Review speed.");
-const typing = { ref: { type: "ref/prompt", name: "review" }, argument: { name: "topic", value: "sp" } };
-const completion = workOf("completion/complete", () => typing, '["speed"]');
-const echo = (bytes) => {
-  const text = "lorem ipsum ".repeat(bytes / 12);
-  return workOf("tools/call", () => ({ name: "get_echo", arguments: { text } }), '"text":"lorem');
-};
+const filler = (bytes) => "lorem ipsum ".repeat(bytes / 12);
+const write = (note) =>
+  workOf("tools/call", () => ({ name: "create_order", arguments: { ...order, note } }), '"total":21');
+const prompt = (topic) => workOf("prompts/get", () => ({ name: "review", arguments: { topic } }), "Review lorem");
+const ref = { type: "ref/prompt", name: "review" };
+const completion = (value) =>
+  workOf("completion/complete", () => ({ ref, argument: { name: "topic", value } }), `["${value}`);
+const echo = (text) => workOf("tools/call", () => ({ name: "get_echo", arguments: { text } }), '"text":"lorem');
+const extra = (label, work, names = FULL) => [label, names, { work, extras: true }];
 
 async function compare(title, measure, rows) {
-  const table = [["", ...ALL]];
+  const columns = ALL.filter((name) => rows.some(([, names]) => names.includes(name)));
+  const table = [["", ...columns]];
   for (const [label, names, options] of rows) {
     if (process.stderr.isTTY) console.error(`  ${label}…`);
     const costs = await measure(names, options);
     const cells = costs.map((cost, index) => `${round(cost)}${index ? ` (${(cost / costs[0]).toFixed(2)}x)` : ""}`);
-    table.push([label, ...ALL.map((name) => cells[names.indexOf(name)] ?? "")]);
+    table.push([label, ...columns.map((name) => cells[names.indexOf(name)] ?? "")]);
   }
   printTable(title, table);
 }
@@ -62,6 +64,7 @@ const SECTIONS = {
   http: () =>
     compare("Server CPU for one tool call over HTTP (µs)", cpuPerRequest, [
       ["2026-07-28, 50 tools", MODERN, { work: call(50) }],
+      ["The same, one call at a time", MODERN, { work: call(50), inFlight: 1 }],
       ["Older clients, 50 tools", ALL, { work: call(50), era: "legacy" }],
     ]),
   scale: () =>
@@ -83,11 +86,14 @@ const SECTIONS = {
   features: () =>
     compare("Server CPU for other requests over HTTP, 2026-07-28 (µs)", cpuPerRequest, [
       ...[50, 500].map((size) => [`tools/list, ${size} tools`, FULL, { size, work: list }]),
-      ["prompts/get", FULL, { work: prompt, extras: true }],
-      ["completion/complete", FULL, { work: completion, extras: true }],
-      ["A write, audited to a file", ["mcpgen"], { work: write, extras: true }],
-      ["100 KB in and out", FULL, { work: echo(1e5), extras: true }],
-      ["1 MB in and out", FULL, { work: echo(1e6), extras: true }],
+      extra("prompts/get", prompt("lorem")),
+      extra("prompts/get, 100 KB", prompt(filler(1e5))),
+      extra("A completion, 1 match", completion("sp")),
+      extra("A completion, 1,000 matches", completion("topic")),
+      extra("An audited write", write("lorem"), ["mcpgen"]),
+      extra("An audited write, 100 KB", write(filler(1e5)), ["mcpgen"]),
+      extra("A call, 100 KB in and out", echo(filler(1e5))),
+      extra("A call, 1 MB in and out", echo(filler(1e6))),
     ]),
   memory,
 };

@@ -8,8 +8,8 @@ const ROUNDS = 5;
 const STARTS = 21;
 
 /** Opens connections for as long as `use` runs. */
-export async function overHttp(server, era, use) {
-  const clients = await Promise.all(Array.from({ length: IN_FLIGHT }, () => httpClient(server, era)));
+export async function overHttp(server, era, use, inFlight = IN_FLIGHT) {
+  const clients = await Promise.all(Array.from({ length: inFlight }, () => httpClient(server, era)));
   try {
     return await use(clients);
   } finally {
@@ -27,7 +27,7 @@ async function inTurn(subjects, rounds, sample) {
 }
 
 /** The CPU time, in microseconds, that each server spends on one request, on all its threads and in the kernel. */
-export async function cpuPerRequest(names, { work, era = "modern", stdio = false, ...options }) {
+export async function cpuPerRequest(names, { work, era = "modern", stdio = false, inFlight, ...options }) {
   const subjects = [];
   for (const name of names) {
     const server = await launch(name, { ...options, http: !stdio });
@@ -37,7 +37,8 @@ export async function cpuPerRequest(names, { work, era = "modern", stdio = false
       const count = await drive(clients, work, { ms });
       return ((await server.ask("cpu")).cpuUs - before.cpuUs) / count;
     };
-    const run = (ms) => (stdio ? timed(pipelined, ms) : overHttp(server, era, (clients) => timed(clients, ms)));
+    const run = (ms) =>
+      stdio ? timed(pipelined, ms) : overHttp(server, era, (clients) => timed(clients, ms), inFlight);
     await run(WARM_UP_MS);
     subjects.push({ server, run });
   }

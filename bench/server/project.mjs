@@ -1,12 +1,9 @@
 // The peers' work as an mcpgen project, built by the real CLI. Unlike theirs, its tools need a scope and count calls.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { makeProject, REPO } from "../cli/inputs.mjs";
 import * as work from "./peers/work.mjs";
 
-const REPO = fileURLToPath(new URL("../..", import.meta.url));
 const GUARDS = { scopes: ["orders"], rateLimit: "100000000/min" };
 
 const text = (description) => ({ type: "string", description });
@@ -28,7 +25,7 @@ function priceTool(index, effect = "read") {
 
 function filesOf(size, extras) {
   const manifest = { mcpgen: 1, server: work.info, tools: {}, resources: {}, prompts: {} };
-  const files = { "package.json": '{ "name": "bench", "type": "module" }' };
+  const files = {};
   const add = (kind, name, entry, source) => {
     manifest[kind][name] = entry;
     files[`src/${kind}/${name}.ts`] = source;
@@ -58,13 +55,7 @@ const built = new Map();
 export function buildProject(size, extras) {
   const key = `${size}-${extras}`;
   if (built.has(key)) return built.get(key);
-  const folder = mkdtempSync(join(tmpdir(), "mcpgen-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  for (const [path, content] of Object.entries(filesOf(size, extras))) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-  symlinkSync(join(REPO, "node_modules"), join(folder, "node_modules"), "junction");
+  const folder = makeProject(filesOf(size, extras));
   execFileSync(process.execPath, [join(REPO, "dist/cli.js"), "build"], {
     cwd: folder,
     stdio: "pipe",

@@ -51,7 +51,7 @@ tools:
     description: Delete an item.
     effect: delete
     scopes: [write]
-    confirm: Delete {{id}}{{#if pin}} with the PIN {{pin}}{{/if}}?
+    confirm: Delete {{id}}{{#if pin}} with its PIN{{/if}}?
     input:
       id: string, The item
       pin?: { type: string, secret: true, description: A PIN }

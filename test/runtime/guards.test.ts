@@ -94,9 +94,9 @@ describe.each(COMBINATIONS)("$client client on $transport", (combination) => {
 
   test("the user is asked first, and the question hides secrets", async () => {
     reply = () => (effects().length === 0 ? accept() : { action: "decline" });
-    expect(textOf(await call(admin, "delete_item", { id: "A1", pin: "9876" }))).toBe("done");
-    expect(admin.questions.map(({ message }) => message)).toEqual(["Delete A1 with the PIN [redacted]?"]);
-    expect(effects()).toEqual(["A1"]);
+    expect(textOf(await call(admin, "delete_item", { id: "A1 9876", pin: "9876" }))).toBe("done");
+    expect(admin.questions.map(({ message }) => message)).toEqual(['Delete "A1 [redacted]" with its PIN?']);
+    expect(effects()).toEqual(["A1 9876"]);
     expect(audit().map(({ confirmation }) => confirmation)).toEqual(["user", "user"]);
   });
 

@@ -17,10 +17,16 @@ beforeAll(async () => {
   vi.spyOn(process.stderr, "write").mockImplementation((line) => (stockLog += line));
   const folder = await buildProject(FILES);
   const load = (path) => import(join(folder, "src/generated", path));
-  const [{ catalog }, { startService }, { createStockHandler }, { readTokens }] = await Promise.all(
-    ["catalog.ts", "runtime/service.ts", "runtime/http/modern.ts", "runtime/http/tokens.ts"].map(load),
+  const [{ catalog }, { startService }, { createStockHandler }, { readTokens }, { createTasks }] = await Promise.all(
+    [
+      "catalog.ts",
+      "runtime/service.ts",
+      "runtime/http/modern.ts",
+      "runtime/http/tokens.ts",
+      "runtime/tasks/tasks.ts",
+    ].map(load),
   );
-  service = await startService(catalog, { env: { MCP_AUDIT_FILE: devNull } });
+  service = await startService(catalog, { env: { MCP_AUDIT_FILE: devNull }, tasks: createTasks });
   const handler = createStockHandler(service);
   const sessions = new Map();
   async function stock(init, era) {

@@ -137,7 +137,7 @@ export async function send(url, request) {
   const messages = messagesIn(body);
   const last = messages.at(-1);
   const { statusCode: status, headers } = response;
-  return { ...last, status, headers, body, messages, said: last?.result?.content?.[0].text };
+  return { ...last, status, headers, body, messages, said: last?.result?.content?.[0]?.text };
 }
 
 /** Gives the headers that continue a new session. */

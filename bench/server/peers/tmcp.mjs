@@ -27,7 +27,7 @@ if (work.withExtras) {
   server.tool({ name: "get_echo", description: "Echo.", schema: v.object({ text: v.string() }) }, ({ text }) =>
     work.asText(text),
   );
-  const complete = { topic: (typed) => ({ completion: { values: work.topics(typed) } }) };
+  const complete = { topic: (typed) => ({ completion: { values: work.topics(typed).slice(0, 100) } }) };
   server.prompt(
     { name: "review", description: "Review.", schema: v.object({ topic: v.string() }), complete },
     (input) => work.asMessages(work.review(input)),

@@ -10,7 +10,11 @@ export const describe = (index) => `Get the price of an order of product ${index
 export const price = ({ id, quantity }) => ({ id, total: quantity * 7 });
 export const note = ({ id }) => `Note ${id}`;
 export const review = ({ topic }) => `Review ${topic}.`;
-export const topics = (typed) => ["speed", "safety", "style"].filter((topic) => topic.startsWith(typed));
+// The mcpgen project is given the source of these functions, so they use nothing from outside.
+export const topics = (typed) =>
+  typed === "topic"
+    ? Array.from({ length: 1000 }, (_, index) => `topic ${index}`)
+    : ["speed", "safety", "style"].filter((topic) => topic.startsWith(typed));
 
 export const asText = (text) => ({ content: [{ type: "text", text }] });
 export const asStructure = (value) => ({ ...asText(JSON.stringify(value)), structuredContent: value });
