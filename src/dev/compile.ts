@@ -36,7 +36,15 @@ export interface Compiled {
 
 /** As for tests, the environment wins over .env. */
 export function environmentOf(root: string): NodeJS.ProcessEnv {
-  return { ...readDotEnv(root), ...process.env };
+  const variables = readDotEnv(root);
+  // As in UTF-16, which PowerShell writes. Node would refuse it with an error that quotes the values.
+  if (Object.entries(variables).flat().join().includes("\0")) {
+    throw new UsageError(
+      `Cannot read ${join(root, ".env")}: it is not UTF-8 text.`,
+      "Save it again with the encoding UTF-8.",
+    );
+  }
+  return { ...variables, ...process.env };
 }
 
 export function isSameVersion(one: Version, other: Version | undefined): boolean {

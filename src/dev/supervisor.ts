@@ -67,7 +67,7 @@ export class Supervisor extends EventEmitter<Events> {
       this.#lastGood = undefined;
       say("The server did not start again. Requests wait for the next save.");
     } else if (!this.#current && this.#lastGood) void this.serve(this.#lastGood);
-    this.#spare ??= new Child(version);
+    if (child) this.#spare ??= new Child(version);
     return child ? "serving" : "failed";
   }
 

@@ -82,12 +82,13 @@ describe("one session of edits", () => {
       { "mcpgen.yaml": manifest.replace("effect: read", "effect: raed") },
       /mcpgen.yaml:\d+:\d+ error/,
     ],
+    ["a .env in UTF-16", { ".env": Buffer.from("\uFEFFKEY=secret\r\n", "utf16le") }, /\.env: it is not UTF-8 text/],
     ["a syntax error", { "src/word.ts": "export const word = ;\n" }, /src\/word.ts:1:\d+ error/],
     ["a setup that throws", { "src/setup.ts": 'export default () => { throw new Error("no db"); };\n' }, /no db/],
     ["a missing variable", { "mcpgen.yaml": `${manifest}env:\n  NEEDED: string, A key\n` }, /NEEDED/],
   ])("after %s the last good version serves on", async (_name, files, cause) => {
     const pid = await call(client, "get_pid");
-    const mended = { "mcpgen.yaml": manifest, "src/setup.ts": "export default () => ({});\n" };
+    const mended = { ".env": "", "mcpgen.yaml": manifest, "src/setup.ts": "export default () => ({});\n" };
     expect(await saveUntil(files, "The last good version keeps serving.")).toMatch(cause);
     expect(await call(client, "get_pid")).toBe(pid);
     writeFiles(folder, { ...mended, ...saying(String(cause)) });
