@@ -15,6 +15,14 @@ function usedNames() {
   return [...new Set(texts.flatMap((text) => text.match(/(?<=\bts\.)\w+/g) ?? []))].sort();
 }
 
+/** Splits the table of all 2,000 messages into variables, so that those that only the checker gives are dropped. */
+function withSeparateMessages(code) {
+  const declare = (table) => table.replace(/,?\n {2}(\w+): (?=diag\()/g, ";\nvar Diagnostics_$1 = /* @__PURE__ */ ");
+  return code
+    .replace(/^var Diagnostics = \{$([\s\S]*?)^\};$/m, (_, table) => declare(table))
+    .replace(/\bDiagnostics\.(?=\w)/g, "Diagnostics_");
+}
+
 /** A module that exports each `ts.name` that src/ uses. */
 export function typescriptParser() {
   const fromTsMorph = createRequire(createRequire(import.meta.url).resolve("ts-morph"));
@@ -24,7 +32,7 @@ export function typescriptParser() {
   const [licence, helpers] = head.split("var ts = {}; ((module) => {");
   const names = usedNames();
   // Exporting a name that is not declared is an error, so a change in that layout stops the build.
-  const contents = `${helpers}${files.filter((file) => KEPT.test(file)).join("")}\nexport { ${names} };`;
+  const contents = `${helpers}${withSeparateMessages(files.filter((file) => KEPT.test(file)).join(""))}\nexport { ${names} };`;
   // Without `require`, the compiler makes no `sys` of its own, and reads files only through the host that it is given.
   const options = { bundle: true, write: false, format: "esm", minify: true, define: { require: "undefined" } };
   const [{ text }] = buildSync({ stdin: { contents }, logLevel: "error", ...options }).outputFiles;
