@@ -54,7 +54,7 @@ function toChange(
   subject: Change["subject"],
   hasHandlers: boolean,
 ): Change {
-  const least = adds && impact === "compatible" ? "minor" : "patch";
+  const least = adds ? "minor" : "patch";
   const bump = impact === "breaking" || impact === "weakening" ? "major" : least;
   return {
     impact,
@@ -76,8 +76,7 @@ export function diff(before: ServerModel, after: ServerModel): Diff {
   const server = { kind: "server", name: after.info.name } as const;
   const all = [
     ...serverFindings(before, after, manifests).map((finding) => toChange(finding, server, manifests)),
-    ...removed.flatMap(([old, finding]) => changesOf(old, [finding])),
-    ...added.flatMap((capability) => changesOf(capability, [compatible("was added", { adds: true })])),
+    ...[...removed, ...added].flatMap(([capability, finding]) => changesOf(capability, [finding])),
     ...kept.flatMap(([old, next]) => {
       const findings = [
         ...capabilityFindings(old, next, manifests),

@@ -1,6 +1,7 @@
 import { colors } from "../diagnostics/format/colors.js";
 import { harmless, plural } from "../diagnostics/format/display.js";
 import { markdownCode, markdownProse } from "../emit/escape.js";
+import { sectionOf } from "../model/section.js";
 import type { Change, Diff, Impact } from "./change.js";
 import { IMPACTS } from "./diff.js";
 
@@ -21,8 +22,8 @@ function sectionsOf({ changes }: Diff): [Impact, Change[]][] {
   return all.filter(([, found]) => found.length > 0);
 }
 
-function kindOf({ subject }: Change): string {
-  return subject.kind === "resourceTemplate" ? "resource" : subject.kind;
+function kindOf({ subject: { kind } }: Change): string {
+  return kind === "server" ? kind : sectionOf({ kind });
 }
 
 function countLine(result: Diff): string {

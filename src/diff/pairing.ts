@@ -1,12 +1,12 @@
 import { type Capability, capabilitiesOf, type ServerModel, uriOf } from "../model/server.js";
 import { templateFinder } from "../model/templates.js";
 import type { Finding } from "./change.js";
-import { breaking, unjudged } from "./findings.js";
-import { routeOf } from "./resources.js";
+import { breaking, compatible, unjudged } from "./findings.js";
+import { routeOf, sampleUriOf } from "./resources.js";
 
 export interface Pairing {
   kept: [Capability, Capability][];
-  added: Capability[];
+  added: [Capability, Finding][];
   removed: [Capability, Finding][];
 }
 
@@ -54,5 +54,21 @@ export function pairCapabilities(before: ServerModel, after: ServerModel): Pairi
     return breaking(lookalike ? `was removed, or renamed to ${lookalike.name}` : "was removed");
   }
 
-  return { kept, added: [...added], removed: [...removed].map((old) => [old, removal(old)]) };
+  const oldTemplateFor = templateFinder(before);
+
+  function addition(next: Capability): Finding {
+    const uri = next.kind === "resourceTemplate" ? sampleUriOf(next) : next.kind === "resource" && uriOf(next);
+    const old = uri && (next.kind === "resource" || templateFor(uri) === next) && oldTemplateFor(uri);
+    if (!old || removed.has(old)) return compatible("was added", { adds: true });
+    const dropped = old.scopes.filter((scope) => !next.scopes.includes(scope));
+    const guard = dropped.length > 0 ? `, without the scope ${dropped.join(", ")}` : "";
+    const what = next.kind === "resource" ? uri : `URIs such as ${uri}`;
+    return unjudged(`was added, and takes over ${what} from ${uriOf(old)}${guard}`, { adds: true });
+  }
+
+  return {
+    kept,
+    added: [...added].map((next) => [next, addition(next)]),
+    removed: [...removed].map((old) => [old, removal(old)]),
+  };
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../emit/escape.js";
 import { type JsonSchema, propertiesOf, requiredOf } from "../model/schema.js";
 import { type Resource, type ResourceTemplate, uriOf } from "../model/server.js";
 import { templateOf } from "../model/templates.js";
@@ -33,6 +34,16 @@ export function routeOf(resource: Resource | ResourceTemplate): string {
   return resource.kind === "resource" ? uriOf(resource) : readTemplate(resource).route;
 }
 
+/** One of the URIs that a template matches. */
+export function sampleUriOf(resource: ResourceTemplate): string | undefined {
+  const spell = (part: string | Expression): string => {
+    if (typeof part === "string") return part;
+    const { first, separator, named } = OPERATORS[part.operator];
+    return named ? "" : first + part.variables.map(() => "1").join(separator);
+  };
+  return templateOf(resource)?.parts.map(spell).join("");
+}
+
 function renamed(params: JsonSchema, names: Map<string, string>): JsonSchema {
   const rename = (name: string): string => names.get(name) ?? name;
   const properties = Object.fromEntries(propertiesOf(params).map(([name, field]) => [rename(name), field]));
@@ -43,9 +54,7 @@ function templateFindings(before: ResourceTemplate, after: ResourceTemplate, man
   const [had, has] = [readTemplate(before), readTemplate(after)];
   const moved = `changed URI from ${uriOf(before)} to ${uriOf(after)}`;
   // `{+path}` matches all that `{path}` does, and slashes too.
-  const widened = new RegExp(
-    `^${had.route.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("\\{\\}", "\\{\\+?\\}")}$`,
-  );
+  const widened = new RegExp(`^${escapeRegExp(had.route).replaceAll("\\{\\}", "\\{\\+?\\}")}$`);
   if (!widened.test(has.route)) return [breaking(moved)];
   const findings = had.route === has.route ? [] : [compatible(moved, { adds: true })];
   const names = new Map(had.positional.map((name, index) => [name, has.positional[index] ?? name]));

@@ -1,5 +1,7 @@
 // What handlers add to the three design rules.
+
 import type { Finding, LintInput } from "../lint/rule.js";
+import { sectionOf } from "../model/section.js";
 import { type Capability, capabilitiesOf, type HandlerFile, type ServerModel, type Tool } from "../model/server.js";
 import { portablePath } from "../project/paths.js";
 import { type ExportFacts, type ExportName, TARGETS, type Trace, type Write } from "./facts.js";
@@ -32,8 +34,7 @@ export function projectPath(model: ServerModel, file: string): string {
 
 /** Such as "The handler of tool `x`", to start a sentence. */
 export function describeExport({ capability, name }: Omit<HandlerExport, "facts">): string {
-  const kind = capability.kind === "resourceTemplate" ? "resource" : capability.kind;
-  return `The ${name === "default" ? "handler" : `\`${name}\` export`} of ${kind} \`${capability.name}\``;
+  return `The ${name === "default" ? "handler" : `\`${name}\` export`} of ${sectionOf(capability)} \`${capability.name}\``;
 }
 
 export function describeChain(model: ServerModel, { chain }: Trace): string {

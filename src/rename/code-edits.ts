@@ -1,4 +1,5 @@
 // Edits to the user's TypeScript: imports of the handler, its generated types, and its name where mcpgen's API takes it.
+
 import { dirname, join } from "node:path";
 import type { TextEdit } from "../diagnostics/diagnostic.js";
 import { displayPath } from "../diagnostics/format/display.js";
@@ -8,9 +9,10 @@ import { Sources } from "../handlers/sources.js";
 import { type Ts, ts } from "../handlers/typescript.js";
 import { MANIFEST_NAMES } from "../load.js";
 import { disk } from "../manifest/files.js";
+import type { Section } from "../model/section.js";
 import { capabilitiesOf } from "../model/server.js";
 import { isInside, portablePath } from "../project/paths.js";
-import { type Rename, type Section, withNewStem } from "./request.js";
+import { type Rename, withNewStem } from "./request.js";
 import { GeneratedTypes } from "./type-edits.js";
 
 /** Where a capability's name is the first argument, or a key of a generated type. */

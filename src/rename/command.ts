@@ -5,11 +5,11 @@ import { displayPath, harmless } from "../diagnostics/format/display.js";
 import { formatText } from "../diagnostics/format/text.js";
 import { emitGenerated } from "../emit/generate.js";
 import { disk, readText } from "../manifest/files.js";
+import type { Section } from "../model/section.js";
 import { buildProject } from "../project/build.js";
 import { reconcile } from "../project/ownership.js";
 import { commitChanges } from "../project/write.js";
 import { planRename, type RenamePlan } from "./plan.js";
-import type { Section } from "./request.js";
 
 export interface RenameOptions {
   manifest?: string;

@@ -3,7 +3,7 @@ import { isAlias, isPair, isScalar, type Node, parse, Scalar, visit } from "yaml
 import type { TextEdit } from "../diagnostics/diagnostic.js";
 import { at, type Place, type Source } from "../manifest/source.js";
 import { capabilitiesOf } from "../model/server.js";
-import { type Rename, wholeWord, withNewStem } from "./request.js";
+import { looksLikeCode, type Rename, wholeWord, withNewStem } from "./request.js";
 
 const PROSE_KEYS = /^(description|instructions|user|assistant)$/;
 const FIELD_MAPS = /^(input|output|params|arguments|fields|types|env)$/;
@@ -71,11 +71,10 @@ function mentionEdits({ model, capability, section, newName }: Rename): TextEdit
   const isShared =
     surveys.some(({ fields }) => fields.includes(name)) ||
     capabilitiesOf(model).some((other) => other !== capability && other.name === name);
-  const looksLikeCode = /\w[_.-]\w|[a-z][A-Z]/.test(name);
   const isMention = (before: string, after: string): boolean => {
     if (/\{\{[^}]*$/.test(before)) return false;
     const isQuoted = before.endsWith("`") && after.startsWith("`");
-    return /^(`? tool\b|\((?!e?s\)))/.test(after) || (!isShared && (looksLikeCode || isQuoted));
+    return /^(`? tool\b|\((?!e?s\)))/.test(after) || (!isShared && (looksLikeCode(name) || isQuoted));
   };
   return surveys.flatMap(({ source: { file, text }, prose }) =>
     prose.flatMap(({ range, type, source: value }) => {

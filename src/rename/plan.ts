@@ -1,8 +1,9 @@
 // Works out a whole rename before anything is written.
+
 import { existsSync } from "node:fs";
 import { type Diagnostic, hasErrors, type TextEdit } from "../diagnostics/diagnostic.js";
 import { applyEdits } from "../diagnostics/edits.js";
-import { type Location, TextFile } from "../diagnostics/text-file.js";
+import type { Location } from "../diagnostics/text-file.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { lint } from "../lint/engine.js";
 import { handlerExports } from "../lint/rules/handler-exports.js";
@@ -10,10 +11,12 @@ import { RULES } from "../lint/rules/index.js";
 import { loadManifest } from "../load.js";
 import { disk, type Files, readText } from "../manifest/files.js";
 import type { Loaded } from "../model/loaded.js";
+import type { Section } from "../model/section.js";
 import { capabilitiesOf, type ManifestModel } from "../model/server.js";
 import { codeEdits, projectCode } from "./code-edits.js";
+import { leftoversOf } from "./leftovers.js";
 import { manifestEdits } from "./manifest-edits.js";
-import { describeRename, type Rename, type Section, wholeWord } from "./request.js";
+import { describeRename, type Rename } from "./request.js";
 import { renamedTypes } from "./type-edits.js";
 
 export interface RenamePlan {
@@ -45,15 +48,6 @@ async function obstacles(before: Loaded, after: Loaded): Promise<Diagnostic[]> {
   return errors.filter((error) => structural.has(error.rule) || !known.has(spotOf(error)));
 }
 
-function leftoversIn(file: string, text: string, name: string): Location[] {
-  const source = new TextFile(file, text);
-  // In code, an ordinary word such as `search` is only suspect as a whole string.
-  const isQuoted = (index: number) => /^["'`]{2}$/.test(text.charAt(index - 1) + text.charAt(index + name.length));
-  return [...text.matchAll(wholeWord(name))]
-    .filter(({ index }) => /[_.-]/.test(name) || isQuoted(index) || /\.(ya?ml|json)$/.test(file))
-    .map(({ index }) => source.locateRange(index, index + name.length));
-}
-
 /** A plan, or the errors that stand in its way. */
 export async function planRename(
   name: string,
@@ -83,9 +77,5 @@ export async function planRename(
 
   const code = projectCode(rename).filter((file) => existsSync(file));
   const texts = new Map([...manifests, ...editedTexts(codeEdits(rename, code, renamedTypes(model, renamed)))]);
-  const leftovers = [...model.project.sources.map(({ file }) => file), ...code].flatMap((file) => {
-    const text = texts.get(file) ?? Buffer.from(disk.read(file)).toString();
-    return leftoversIn(file === rename.move?.from ? rename.move.to : file, text, name);
-  });
-  return { rename, renamed, texts, leftovers };
+  return { rename, renamed, texts, leftovers: leftoversOf(rename, code, texts) };
 }

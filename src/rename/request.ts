@@ -1,13 +1,14 @@
 // What is to be renamed, and whether it may be.
+
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { displayPath } from "../diagnostics/format/display.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import { UsageError } from "../diagnostics/usage-error.js";
+import { escapeRegExp } from "../emit/escape.js";
 import { handlerPath } from "../model/names.js";
+import { type Section, sectionOf } from "../model/section.js";
 import { type Capability, capabilitiesOf, type ManifestModel } from "../model/server.js";
-
-export type Section = "tool" | "resource" | "prompt";
 
 export interface Move {
   from: string;
@@ -21,10 +22,6 @@ export interface Rename {
   newName: string;
   /** Present where the handler's file is named after the capability. It may not exist yet. */
   move?: Move;
-}
-
-export function sectionOf({ kind }: Capability): Section {
-  return kind === "resourceTemplate" ? "resource" : kind;
 }
 
 export function stemOf(file: string): string {
@@ -81,10 +78,14 @@ export function describeRename(model: ManifestModel, name: string, newName: stri
   return { model, capability, section, newName, move: moveOf(capability, newName) };
 }
 
+/** Whether a name, unlike `search`, could be no word of a sentence. */
+export function looksLikeCode(name: string): boolean {
+  return /\w[_.-]\w|[a-z][A-Z]/.test(name);
+}
+
 /** Finds a name as a whole word, and not as a part of a longer name, a path or a URI. */
 export function wholeWord(name: string): RegExp {
-  const escaped = name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  return new RegExp(String.raw`(?:(?<![\w$/@-]|\w\.)|(?<=\\[nt]))${escaped}(?![\w$/-]|\.\w|:/)`, "g");
+  return new RegExp(String.raw`(?:(?<![\w$/@-]|\w\.)|(?<=\\[nt]))${escapeRegExp(name)}(?![\w$/-]|\.\w|:/)`, "g");
 }
 
 /** A path or an import with the moved file's new name in its last part. */

@@ -184,9 +184,19 @@ test.each([
   [
     ["{?lang}", "{?lang}\n    params: { slug: integer }"],
     "major",
-    expect.stringMatching(/^breaking article params.slug /),
-    expect.anything(),
+    "breaking article params.slug changed type from string to integer (handlers)",
   ],
+  [
+    ["prompts:", "  index: { uri: docs://article/index, text: All }\nprompts:"],
+    "minor",
+    "unjudged index was added, and takes over docs://article/index from docs://article/{slug}{?lang}",
+  ],
+  [
+    ["prompts:", "  draft:\n    uri: docs://article/draft-{n}\nprompts:"],
+    "minor",
+    "unjudged draft was added, and takes over URIs such as docs://article/draft-1 from docs://article/{slug}{?lang}",
+  ],
+  [["prompts:", "  part:\n    uri: docs://article/{slug}/{part}\nprompts:"], "minor", "compatible part was added"],
   [
     ["count: integer", "count: string"],
     "minor",

@@ -1,16 +1,11 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { runRename } from "../../src/rename/command.js";
 import { connect } from "../support/clients.js";
-import { buildProject, HEADER, makeFolder, mcpgen, typeCheck, writeFiles } from "../support/project.js";
+import { buildProject, contentsOf, HEADER, makeFolder, mcpgen, typeCheck, writeFiles } from "../support/project.js";
 
 const read = (folder, path) => readFileSync(join(folder, path), "utf8");
-
-function snapshot(folder) {
-  const paths = readdirSync(folder, { recursive: true }).filter((path) => lstatSync(join(folder, path)).isFile());
-  return Object.fromEntries(paths.map((path) => [path.replaceAll("\\", "/"), read(folder, path)]));
-}
 
 const tool = (key, more = "") => `  ${key}:\n    description: Look one thing up.\n    effect: read\n${more}`;
 const TOOLS = `${HEADER}tools:\n${tool("get_order")}`;
@@ -29,7 +24,7 @@ describe("in process", () => {
   async function rename(files, name, newName, options) {
     const folder = makeFolder(files);
     await runRename(name, newName, { manifest: folder, ...options });
-    return snapshot(folder);
+    return contentsOf(folder);
   }
 
   test("keeps comments, quotes, a byte order mark and CRLF, in an include too", async () => {
@@ -117,6 +112,20 @@ await import("./tools/${name}.js");`,
     expect(await rename(files("get_order", from), "get_order", "find_order")).toEqual(files("find_order", to));
   });
 
+  test("an ordinary word is left for checking only where it may be the name, in the README too", async () => {
+    const files = {
+      "mcpgen.yaml": `${HEADER}  instructions: A search is cheap.\ntools:\n${tool("search")}`,
+      "README.md": "Full-text search.\nCall `search` first.\nStart with search.\n",
+    };
+    await rename(files, "search", "find_order");
+    expect(
+      printed
+        .join()
+        .split("check:")[1]
+        .match(/\w+\.\w+:\d+/g),
+    ).toEqual(["README.md:2", "README.md:3"]);
+  });
+
   test.each(["Get_Order", "constructor", "__proto__"])("%s is a name like any other", async (newName) => {
     const files = (name) => ({ "mcpgen.yaml": `${HEADER}tools:\n${tool(name)}`, [`src/tools/${name}.ts`]: HANDLER });
     expect(await rename(files("get_order"), "get_order", newName)).toEqual(files(newName));
@@ -163,7 +172,7 @@ await import("./tools/${name}.js");`,
     const folder = makeFolder(files);
     await runRename(name, newName, { manifest: folder }).catch((error) => printed.push(error.message));
     expect(printed.join()).toMatch(reason);
-    expect(snapshot(folder)).toEqual(files);
+    expect(contentsOf(folder)).toEqual(files);
   });
 
   test("a write that fails leaves everything as it was", async () => {
@@ -171,7 +180,7 @@ await import("./tools/${name}.js");`,
     const folder = makeFolder(files);
     mkdirSync(join(folder, "src/tools/find_order.ts.mcpgen-new"));
     await expect(runRename("get_order", "find_order", { manifest: folder })).rejects.toThrow(/Nothing was changed/);
-    expect(snapshot(folder)).toEqual(files);
+    expect(contentsOf(folder)).toEqual(files);
   });
 });
 

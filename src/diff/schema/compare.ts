@@ -4,7 +4,7 @@ import { annotationFindings } from "./annotations.js";
 import { type Gap, showPath } from "./gap.js";
 import { TooManyAlternatives } from "./shapes.js";
 import { Subset } from "./subset.js";
-import { spellOut } from "./text-fields.js";
+import { spellOut, stringBecame } from "./text-fields.js";
 
 export interface SchemaRole {
   /** What a finding's path starts with, such as `input`. */
@@ -29,7 +29,10 @@ function inputFindings(before: JsonSchema, after: JsonSchema, { name, flow }: Sc
     flow === "text" ? [spellOut(before, after, true), spellOut(after, before, false)] : [before, after];
   const narrowings = gapsBetween(from, to, true).map((gap): Finding => {
     const breaksHandlers = gap.about === "field";
-    return { impact: impactOf(gap), path: showPath(name, gap.path), message: gap.narrowed, breaksHandlers };
+    // The pattern that spells a number is in nobody's manifest.
+    const retyped = flow === "text" ? stringBecame(before, after, gap.path[0]) : undefined;
+    const message = retyped ? `changed type from string to ${retyped}` : gap.narrowed;
+    return { impact: impactOf(gap), path: showPath(name, gap.path), message, breaksHandlers };
   });
   const removed = new Set(narrowings.filter(({ breaksHandlers }) => breaksHandlers).map(({ path }) => path));
   const widenings = gapsBetween(after, before, true).map((gap): Finding => {

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../emit/escape.js";
 import { isRecord, type JsonSchema } from "../../model/schema.js";
 import { canonicalJson } from "../../runtime/json.js";
 import { arrayGaps } from "./arrays.js";
@@ -148,7 +149,7 @@ export class Subset {
     const limited = gap("values", `now allows only ${values}`, `is no longer limited to ${values}`);
     if (first.type !== "string") return [limited];
     // A pattern such as ^(a|b)$ is a list of values too.
-    const literals = second.values.map((value) => `^${String(value).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}$`);
+    const literals = second.values.map((value) => `^${escapeRegExp(String(value))}$`);
     const found =
       first.parts.some((part) => part.pattern) &&
       stringGaps(first, { ...second, parts: [{ pattern: literals.join("|") }] });

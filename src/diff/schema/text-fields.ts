@@ -28,3 +28,10 @@ export function spellOut(schema: JsonSchema, other: JsonSchema, mayBeWider: bool
   ]);
   return { ...schema, properties: Object.fromEntries(fields) };
 }
+
+/** The type that a field now has, where it was a string and `spellOut` stands in for that type. */
+export function stringBecame(before: JsonSchema, after: JsonSchema, name: unknown): string | undefined {
+  const [had, has] = [before, after].map((schema) => propertiesOf(schema).find(([key]) => key === name)?.[1]);
+  const type = typesOf(has ?? {}).join();
+  return had?.type === "string" && own(SPELLINGS, type) ? type : undefined;
+}

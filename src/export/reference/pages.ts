@@ -3,6 +3,7 @@ import { harmless } from "../../diagnostics/format/display.js";
 import { escapeHtml, markdownCode, markdownProse } from "../../emit/escape.js";
 import { render } from "../../emit/render.js";
 import { contextCost } from "../../model/cost.js";
+import { sectionOf } from "../../model/section.js";
 import { type Capability, capabilitiesOf, type ServerModel } from "../../model/server.js";
 import { neededScopes } from "../deployment.js";
 import { effectOf, RISKS } from "./facts.js";
@@ -64,7 +65,7 @@ function anchors(model: ServerModel): IdOf {
   const uses = new Map<string, number>();
   const ids = new Map<Capability, string>();
   for (const capability of capabilitiesOf(model)) {
-    const id = `${capability.kind.replace("Template", "")}-${capability.name.toLowerCase().replace(/[^\p{L}\p{N}_-]+/gu, "-")}`;
+    const id = `${sectionOf(capability)}-${capability.name.toLowerCase().replace(/[^\p{L}\p{N}_-]+/gu, "-")}`;
     uses.set(id, (uses.get(id) ?? 0) + 1);
     ids.set(capability, uses.get(id) === 1 ? id : `${id}.${uses.get(id)}`);
   }
@@ -120,7 +121,7 @@ function mapView(model: ServerModel, links: Link[], idOf: IdOf): object | false 
       id: idOf(capability),
       name: HTML.text(capability.name),
       label: label(capability.name),
-      tone: capability.kind === "tool" ? effectOf(capability).risk : capability.kind.replace("Template", ""),
+      tone: capability.kind === "tool" ? effectOf(capability).risk : sectionOf(capability),
     })),
   };
 }
