@@ -31,7 +31,7 @@ describe.skipIf(!executablePath)("the page in Chromium", () => {
   }
 
   test("searches, filters and follows links, and loads nothing", async () => {
-    const { page, events, shown } = await open(MANIFEST, 1200);
+    const { page, events, shown } = await open(MANIFEST, 1300);
     await page.keyboard.press("/");
     await page.keyboard.type("SUPERVISOR pin");
     expect(await shown()).toEqual(["cancel_order"]);
@@ -39,9 +39,14 @@ describe.skipIf(!executablePath)("the page in Chromium", () => {
     expect(await shown()).toEqual(["cancel_order", "query_order_status", "refund-policy", "invoice"]);
     await page.getByRole("button", { name: "read" }).click();
     expect(await shown()).toEqual(["query_order_status"]);
+    expect(await page.locator(".index div a:visible").allTextContents()).toEqual(["query_order_status"]);
     await page.getByRole("button", { name: "Close all" }).click();
+    await page.locator(".index").getByText("Scopes").click();
     await page.locator('.map a[href="#resource-invoice"]').click();
     expect(await page.locator(".entry[open]:visible h3").allTextContents()).toEqual(["invoice"]);
+    await page.getByRole("searchbox").fill("cancel");
+    await page.getByRole("button", { name: "Costliest first" }).click();
+    expect((await shown()).slice(0, 2)).toEqual(["query_order_status", "cancel_order"]);
     expect(events).toEqual(["request"]);
   });
 

@@ -119,6 +119,7 @@ export function sectionsView(model: ServerModel, links: Link[], idOf: IdOf, mark
       effect: capability.kind === "tool" && effectOf(capability),
       confirms: capability.kind === "tool" && capability.confirm !== undefined,
       scoped: capability.scopes.length > 0,
+      cost: tokens,
       tokens: count(tokens),
       share: Math.ceil((100 * tokens) / dearest),
       facts: factsOf(capability).map((fact) => ({
