@@ -10,8 +10,8 @@ import { buildProject } from "../server/project.mjs";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const SAVES = 7;
-/** Lets the old version exit, as it would between a person's saves. */
-const PAUSE_MS = 300;
+/** Lets the old version exit and the spare process load, as they would between a person's saves. */
+const PAUSE_MS = 1000;
 
 /** Each edit leaves `mark`, a number, where `ask` finds it. */
 const EDITS = {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { colors } from "../diagnostics/format/colors.js";
+import { formatUsageError } from "../diagnostics/format/usage.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { createProgram } from "./program.js";
 
@@ -15,7 +15,7 @@ try {
 } catch (error) {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   if (error instanceof UsageError) {
-    console.error(`${colors.red("error")}: ${error.message}${error.hint ? `\n${error.hint}` : ""}`);
+    console.error(formatUsageError(error));
   } else if (!(error instanceof CommanderError)) {
     console.error(error);
   }

@@ -1,4 +1,6 @@
+import { inspect } from "node:util";
 import { colors } from "../diagnostics/format/colors.js";
+import { formatUsageError } from "../diagnostics/format/usage.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 
 /** All that dev says goes to stderr: on stdio, stdout belongs to the protocol. */
@@ -7,6 +9,5 @@ export function say(text: string): void {
 }
 
 export function describeError(error: unknown): string {
-  if (!(error instanceof UsageError)) return (error as Error).stack ?? String(error);
-  return `${colors.red("error")}: ${error.message}${error.hint ? `\n${error.hint}` : ""}`;
+  return error instanceof UsageError ? formatUsageError(error) : inspect(error);
 }
