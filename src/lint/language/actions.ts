@@ -19,8 +19,10 @@ import {
   MOSTLY_NOUNS,
   NEUTRAL_VERBS,
   PHRASAL_VERBS,
+  SEARCHING,
   TAKES_ANY_OBJECT,
   VERBS,
+  WRITES_WITH,
 } from "./vocabulary/verbs.js";
 import { hasAny, isChinese, proseWords } from "./words.js";
 
@@ -45,6 +47,13 @@ export type Write = Action & { effect: Exclude<Effect, "read"> };
 
 const EFFECT_OF = new Map<string, Effect | undefined>([...NEUTRAL_VERBS].map((verb) => [verb, undefined]));
 for (const [effect, verbs] of Object.entries(VERBS)) for (const verb of verbs) EFFECT_OF.set(verb, effect as Effect);
+// To do a write again, or to undo it, is a write too: `re-run`, `redeliver`, `unsuspend`.
+for (const [verb, effect] of [...EFFECT_OF]) {
+  if (!effect || effect === "read" || isChinese(verb)) continue;
+  for (const prefix of ["re", "re-", "un"]) {
+    if (!EFFECT_OF.has(prefix + verb)) EFFECT_OF.set(prefix + verb, prefix === "un" ? "update" : effect);
+  }
+}
 
 const BASE_OF = new Map(
   [...EFFECT_OF.keys()].map((verb) => [
@@ -53,8 +62,11 @@ const BASE_OF = new Map(
   ]),
 );
 
-function effectOf(verb: string, next = ""): Effect | undefined {
-  return EFFECT_OF.get(PHRASAL_VERBS.get(`${verb}+${next}`) ?? verb);
+function effectOf(verb: string, object: readonly string[]): Effect | undefined {
+  return (
+    EFFECT_OF.get(PHRASAL_VERBS.get(`${verb}+${object[0]}`) ?? verb) ??
+    WRITES_WITH.find((one) => one.verb === verb && hasAny(beforePreposition(object).slice(-2), one.objects))?.effect
+  );
 }
 
 export function isWrite(action: Action | undefined): action is Write {
@@ -105,7 +117,7 @@ export function actionOfName(words: readonly string[]): Action | undefined {
   const verb = lastWins && mayBeNoun(first) ? last : first;
   const index = words.indexOf(verb);
   const after = words.slice(index + 1);
-  const effect = effectOf(verb, after[0]);
+  const effect = effectOf(verb, after);
   const plain = !mayBeNoun(verb);
   const doubtful = effect !== "read" && !plain && (startsNounPhrase(verb, after[0]) || index > 0);
   return { verb, effect, object: after.length > 0 ? after : words.slice(0, index), plain, doubtful };
@@ -129,17 +141,24 @@ function actionOfClause(words: readonly string[], opensSentence: boolean): Actio
   // Chinese puts "by id" and "to the customer" before the verb.
   const opener = words[index] ?? "";
   if (isChinese(opener) && PREPOSITIONS.has(opener)) index = words.findIndex((word) => EFFECT_OF.has(word));
+  // In 退款查询, "refund query", the verb is the last word.
+  const last = words.at(-1) ?? "";
+  if (isChinese(last) && SEARCHING.has(last) && !TAKES_ANY_OBJECT.has(words[index] ?? "")) index = words.length - 1;
   const word = words[index] ?? "";
   const verb = BASE_OF.get(word) ?? word;
-  if (!EFFECT_OF.has(verb)) return undefined;
   const object = words.slice(index + 1);
   const [next = ""] = object;
-  const effect = effectOf(verb, next);
+  const isPhrasal = PHRASAL_VERBS.has(`${verb}+${next}`);
+  if (!EFFECT_OF.has(verb) && !isPhrasal) return undefined;
+  const effect = effectOf(verb, object);
   const thirdPerson = verb !== word;
   const plain = !mayBeNoun(verb);
   const afterArticle = ["a", "the"].includes(words[index - 1] ?? "");
   const nounLike = thirdPerson || startsNounPhrase(verb, next) || (PREPOSITIONS.has(next) && !isChinese(next));
-  const doubtful = effect !== "read" && (afterArticle || (!plain && nounLike && !DETERMINERS.has(next)));
+  // "Link requirements to a test" has a verb, as "Link a requirement" does.
+  const movesObject = !thirdPerson && object[1] === "to" && DETERMINERS.has(object[2] ?? "");
+  const isVerbLike = DETERMINERS.has(next) || movesObject || (isPhrasal && DETERMINERS.has(object[1] ?? ""));
+  const doubtful = effect !== "read" && (afterArticle || (!plain && nounLike && !isVerbLike));
   return { verb, effect, object, plain, doubtful, thirdPerson };
 }
 

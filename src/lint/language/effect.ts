@@ -1,6 +1,6 @@
 import type { Effect, ListedTool } from "../../runtime/catalog.js";
 import { actionOfName, coordinated, isWrite } from "./actions.js";
-import { GIVING_VERBS, PROMISES } from "./vocabulary/verbs.js";
+import { GIVING_VERBS, PROBING_VERBS, PROMISES } from "./vocabulary/verbs.js";
 import { wordingOf } from "./wording.js";
 import { quote } from "./words.js";
 import { toolWrites } from "./writes.js";
@@ -46,7 +46,9 @@ export function effectInWords(tool: ListedTool, method = ""): InferredEffect | u
   if (!byName) return byProse && { ...byProse, sure: false };
   if (!byProse) return { ...byName, sure: !named.doubtful };
   if (byName.effect === byProse.effect) return { ...byName, sure: true };
-  const proseWins = named.doubtful || (named.effect === "read" && isWrite(first) && !first.doubtful);
+  // `create_message`, "Send a message": of two that disagree, the safer.
+  const isGraver = named.effect === "read" || (named.effect === "create" && first?.effect === "send");
+  const proseWins = named.doubtful || (isGraver && isWrite(first) && !first.doubtful);
   return { ...(proseWins ? byProse : byName), sure: false };
 }
 
@@ -72,6 +74,9 @@ function guess(tool: ListedTool, method: string): InferredEffect {
   }
   if (found.effect !== "read") return found;
   if (sign) return { ...sign, sure: false };
+  if (method && PROBING_VERBS.has(wordingOf(tool).named?.verb ?? "")) {
+    return { effect: "execute", sure: false, evidence: `${found.evidence}, but its method is ${method}` };
+  }
   if (readOnlyHint !== false && destructiveHint !== true) return { ...found, sure: found.sure && !method };
   return { effect: "execute", sure: false, evidence: `${found.evidence}, but its hints say that it writes` };
 }

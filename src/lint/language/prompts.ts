@@ -64,6 +64,14 @@ function byResult(wording: Wording): PromptSign | undefined {
   return fromProse(returned && !meansSomethingElse("prompt", wording) ? returned : undefined);
 }
 
+/** "Search the saved prompts", under a name that does not say so. */
+function byObject(wording: Wording): PromptSign | undefined {
+  const [first] = wording.stated;
+  const noun = first?.effect === "read" ? promptNoun(first.object)?.word : undefined;
+  const isPrompt = noun && nouns.PROMPT_NOUNS.has(noun) && !meansSomethingElse(noun, wording);
+  return fromProse(isPrompt ? `its description says ${quote(wording.opening)}` : undefined);
+}
+
 function byDescription(wording: Wording): PromptSign | undefined {
   const { lead } = wording;
   return byResult(wording) ?? fromProse(says(phrases.CASTS_A_ROLE, lead) ?? says(phrases.STEERS_THE_MODEL, lead));
@@ -92,7 +100,7 @@ export function toolServesPrompt(tool: ListedTool, twin: Prompt | undefined): Pr
   const serves = SERVING_VERBS.has(verb) || (ADOPTING_VERBS.has(verb) && nouns.ROLE_NOUNS.has(noun?.word ?? ""));
   const byName = serves || MAKING_VERBS.has(verb) ? byNoun(noun, "its name", wording) : undefined;
   if (byName) return { ...byName, sure: byName.sure && serves };
-  if (serves || !lasts(action)) return byCallFirst(wording) ?? byDescription(wording);
+  if (serves || !lasts(action)) return byCallFirst(wording) ?? byDescription(wording) ?? byObject(wording);
   // Keeping a library of prompts in order hands none to the model.
   return noun ? undefined : byResult(wording);
 }

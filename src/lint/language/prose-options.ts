@@ -11,6 +11,8 @@ const BULLET = new RegExp(
   "gm",
 );
 const LIST_ITEM = new RegExp(`^\\s*(?:(?:or|and) )?["'\`]?(${NAME})["'\`]?\\s*(?:$|[=:：]| - )`);
+/** Such as `action="list"`. */
+const ASSIGNED = /\b(\w{2,20})`? ?(?:==?|为|: (?=["'`])) ?["'`]?([A-Za-z][\w-]{0,40})/g;
 const LEADS = new RegExp(OPTIONS_FOLLOW, "gi");
 
 function listedIn(text: string): string[] {
@@ -39,9 +41,14 @@ export function optionsInParameter(text: string): string[] {
   return [...new Set([...announced(text), ...captured(QUOTED, text), ...listedIn(text.replace(/^[^:：]*[:：]/, ""))])];
 }
 
-export function optionsInTool(description: string): string[] {
+export function optionsInTool(description: string, parameter: string): string[] {
+  const assigned = [...description.matchAll(ASSIGNED)].flatMap(([, name, option = ""]) =>
+    name === parameter ? option : [],
+  );
   // Here a word such as `RestartNeeded` is a field of the result, or a value of another parameter.
-  return [...new Set(announced(description))].filter((option) => !/^[A-Z].*(?:_|[a-z][A-Z])/.test(option));
+  return [...new Set([...announced(description), ...assigned])].filter(
+    (option) => !/^[A-Z].*(?:_|[a-z][A-Z])/.test(option),
+  );
 }
 
 /** A parameter's line in a description that was a docstring: `operation (str): One of "add", "remove"`. */

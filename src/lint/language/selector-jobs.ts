@@ -3,14 +3,25 @@ import type { ListedTool } from "../../runtime/catalog.js";
 import { actionOfName, lasts, mayBeNoun } from "./actions.js";
 import { type Job, type Jobs, mixOf } from "./jobs.js";
 import type { Selector } from "./selectors.js";
-import { ABOUT_ACTIONS, ASKS_PERMISSION, REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { ABOUT_ACTIONS, ASKS_PERMISSION, REPORT_NOUNS, SHELLS } from "./vocabulary/nouns.js";
 import { FILTERS, MANY_PURPOSES } from "./vocabulary/phrases.js";
-import { CALCULATIONS, CATCH_ALL_VERBS, FETCHING_VERBS, LIST_EDITS, MOSTLY_NOUNS } from "./vocabulary/verbs.js";
+import {
+  CALCULATIONS,
+  CATCH_ALL_VERBS,
+  DEPICTING_VERBS,
+  FETCHING_VERBS,
+  LIST_EDITS,
+  MOSTLY_NOUNS,
+  OPTION_EFFECTS,
+  REQUESTING,
+} from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
 import { hasAny, listNames, splitWords, textOf } from "./words.js";
 
 function jobOfOption(option: string): Job {
   const words = splitWords(option);
+  const meant = OPTION_EFFECTS.get(words.join(" "));
+  if (meant) return { words, verb: words[0], effect: actionOfName([meant])?.effect };
   const action = actionOfName(words);
   if ((!action || action.doubtful) && REPORT_NOUNS.has(words.at(-1) ?? "")) return { words, effect: "read" };
   // `usage_type` names no job, though `type` does.
@@ -21,12 +32,28 @@ function jobOfOption(option: string): Job {
   return isNoun || isTransient ? { words } : { words, verb: action?.verb, effect: action?.effect };
 }
 
+const HTTP_METHOD = /^(get|head|options|post|put|patch|delete|any|all)$/i;
+
+/** An HTTP method, a shell command or a thing to generate that the tool is given, and does not choose its job by. */
+function isPayload({ options, path, fromProse }: Selector, jobs: readonly Job[], wording: Wording): boolean {
+  const { named, stated, words } = wording;
+  const verb = named?.verb ?? stated[0]?.verb ?? "";
+  if (/method$/i.test(path) && options.every((option) => HTTP_METHOD.test(option))) {
+    return named && !named.doubtful ? !REQUESTING.has(verb) : !hasAny([...words, verb], REQUESTING);
+  }
+  if (fromProse && /^(command|cmd)$/.test(path) && hasAny([...words, ...(stated[0]?.object ?? [])], SHELLS))
+    return true;
+  const own = stated[0]?.verb ?? words[0] ?? "";
+  return DEPICTING_VERBS.has(own) && stated.length < 2 && !jobs.some((job) => job.verb === own);
+}
+
 /** The options describe something that the tool finds or stores, and the tool does none of them. */
-function isData({ schema, repeated, explicit }: Selector, jobs: readonly Job[], wording: Wording): boolean {
+function isData(selector: Selector, jobs: readonly Job[], wording: Wording): boolean {
+  const { schema, repeated, explicit } = selector;
   const { named, stated, words, catchAll } = wording;
   if (jobs.some((job) => job.words.length === 1 && hasAny(job.words, CALCULATIONS))) return true;
   if (catchAll) return false;
-  if (hasAny(words, ASKS_PERMISSION)) return true;
+  if (hasAny(words, ASKS_PERMISSION) || isPayload(selector, jobs, wording)) return true;
   if (FILTERS.test(textOf(schema.description).slice(0, 60))) return true;
   const own =
     named?.effect && !named.doubtful ? named : stated.length === 1 && !stated[0]?.doubtful ? stated[0] : undefined;
@@ -52,10 +79,12 @@ function plainlyJobs(jobs: readonly Job[], { catchAll, named }: Wording): boolea
 
 /** The options cannot be read, but the tool says of itself that it does many things. */
 function isGrabBag({ explicit, repeated, fromProse }: Selector, jobs: readonly Job[], tool: ListedTool): boolean {
-  const { catchAll, opening, stated } = wordingOf(tool);
+  const { catchAll, opening, stated, named } = wordingOf(tool);
   if (!explicit || repeated || tool.annotations?.readOnlyHint === true || stated[0]?.effect === "read") return false;
   const isUnread = jobs.length > 2 ? jobs.some(({ verb }) => !verb) : fromProse && jobs.length < 2;
-  return isUnread && (catchAll || MANY_PURPOSES.test(opening));
+  // A tool that is named for a thing, and can write to it, has its verbs in the options.
+  const isNamedForThing = !named && jobs.some(({ effect = "read" }) => effect !== "read");
+  return isUnread && (catchAll || isNamedForThing || MANY_PURPOSES.test(opening));
 }
 
 export function jobsOfSelector(selector: Selector, tool: ListedTool): Jobs | undefined {

@@ -3,7 +3,7 @@ import { isRecord, type JsonSchema, propertiesOf, resolveRef, typesOf } from "..
 import type { ListedTool } from "../../runtime/catalog.js";
 import { docstringEntry, namesAJob, optionsInParameter, optionsInTool } from "./prose-options.js";
 import { LOOSE_SELECTORS, SELECTOR_SUFFIXES, SELECTORS } from "./vocabulary/nouns.js";
-import { wordingOf } from "./wording.js";
+import { type Wording, wordingOf } from "./wording.js";
 import { splitWords, textOf } from "./words.js";
 
 export interface Selector {
@@ -38,7 +38,7 @@ function variantsOf(schema: JsonSchema, root: JsonSchema, seen = new Set<JsonSch
   return seen;
 }
 
-function kindOf(name: string, toolWords: readonly string[]): "explicit" | "loose" | undefined {
+function kindOf(name: string, { words: toolWords, catchAll }: Wording): "explicit" | "loose" | undefined {
   const words = splitWords(name);
   const core = words.length > 1 && SELECTOR_SUFFIXES.has(words.at(-1) ?? "") ? words.slice(0, -1) : words;
   const last = core.at(-1) ?? "";
@@ -46,13 +46,16 @@ function kindOf(name: string, toolWords: readonly string[]): "explicit" | "loose
   const isOwn = core.slice(0, -1).every((word) => toolWords.includes(word));
   if (SELECTORS.has(core.join(""))) return "explicit";
   if (SELECTORS.has(last)) return isOwn && last !== "method" ? "explicit" : "loose";
-  return LOOSE_SELECTORS.has(words.at(-1) ?? "") ? "loose" : undefined;
+  // A `change_type` or an `update_mode` describes the change or the update.
+  const isBare = words.every((word) => LOOSE_SELECTORS.has(word) || SELECTORS.has(word));
+  return LOOSE_SELECTORS.has(words.at(-1) ?? "") && (isBare || catchAll) ? "loose" : undefined;
 }
 
 /** Every parameter, at any depth, that is named like a selector. The branches of a union count as one. */
 export function selectorsOf(tool: ListedTool): Selector[] {
   const input = tool.inputSchema;
-  const { words, description } = wordingOf(tool);
+  const wording = wordingOf(tool);
+  const { description } = wording;
   const selectors = new Map<string, Selector>();
   const visited = new Set<JsonSchema>();
   const visit = (parent: JsonSchema, prefix: string, repeated: boolean): void => {
@@ -63,7 +66,7 @@ export function selectorsOf(tool: ListedTool): Selector[] {
       for (const [name, schema] of propertiesOf(variant)) {
         const path = prefix + name;
         if (!SCALARS.has(schema.type)) visit(schema, `${path}.`, repeated);
-        const kind = ENDS_LIKE_SELECTOR.test(name) && kindOf(name, words);
+        const kind = ENDS_LIKE_SELECTOR.test(name) && kindOf(name, wording);
         if (!kind) continue;
         const explicit = kind === "explicit";
         const selector = selectors.get(path) ?? { path, schema, options: [], explicit, repeated, fromProse: false };
@@ -84,7 +87,7 @@ export function selectorsOf(tool: ListedTool): Selector[] {
     const listed = selector.explicit
       ? jobs.length > 1
         ? jobs
-        : optionsInTool(description).filter(namesAJob)
+        : optionsInTool(description, selector.path).filter(namesAJob)
       : options;
     // A description lists parameters in the same way as options.
     selector.options = listed.filter((option) => !Object.hasOwn(input.properties ?? {}, option));

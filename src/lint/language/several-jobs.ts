@@ -21,12 +21,12 @@ function isOneAction(actions: readonly Action[]): boolean {
 }
 
 /** `get_name_and_email` and `get_title_and_update_time` have one verb and two objects. */
-function isSecondVerb({ plain, doubtful, effect, object: [next] }: Action, first: Action): boolean {
+function isSecondVerb({ plain, doubtful, effect, object }: Action, first: Action): boolean {
   // Reading back what was written is part of the write.
   if (effect === "read") return first.effect === "read";
   if (plain) return true;
   if (first.effect === "read") return !doubtful && first.object.length === 0;
-  return next === undefined ? !doubtful || first.object.length === 0 : !REPORT_NOUNS.has(next);
+  return object.length === 0 ? !doubtful || first.object.length === 0 : !hasAny(object, REPORT_NOUNS);
 }
 
 function byName({ words: name }: Wording): Jobs | undefined {

@@ -2,8 +2,8 @@
 import type { Effect, Listed, ListedTool } from "../../runtime/catalog.js";
 import { type Action, actionOfName, actionsOfSentence, coordinated, isWrite, lasts, type Write } from "./actions.js";
 import { severalJobs } from "./several-jobs.js";
-import { DETERMINERS, DOCUMENT_NOUNS, PREPOSITIONS, PROMPT_NOUNS } from "./vocabulary/nouns.js";
-import { AND_THEN, CHANGES_NOTHING, ON_ACCESS, WHEN_ACCESSED } from "./vocabulary/phrases.js";
+import { DETERMINERS, DOCUMENT_NOUNS, PREPOSITIONS, PROMPT_NOUNS, REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { AND_THEN, CHANGES_NOTHING, FOR_THE_CALLER, KEPT_IN, ON_ACCESS, WHEN_ACCESSED } from "./vocabulary/phrases.js";
 import { ALSO_COMPUTE } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
 import { hasAny, isChinese, proseWords, quote, uriSegments } from "./words.js";
@@ -17,7 +17,7 @@ export interface WriteSign {
 
 const BY_RISK = ["delete", "send", "execute", "update", "create"] as const;
 
-function said({ effect }: Write, sentence: string): WriteSign {
+function said({ effect }: Pick<Write, "effect">, sentence: string): WriteSign {
   return { effect, evidence: `its description says ${quote(sentence)}`, sure: false };
 }
 
@@ -37,6 +37,7 @@ function weigh(
 /** A write tacked on to a read: "Get the next message and mark it as read", "Also resets the counter". */
 function aside({ sentences, opening, stated }: Wording): WriteSign | undefined {
   for (const sentence of sentences) {
+    if (FOR_THE_CALLER.test(sentence)) continue;
     const isOpening = sentence === opening;
     // An imperative in a later sentence is advice to the caller: "Set the limit to see more".
     const actions = isOpening ? stated.slice(1) : actionsOfSentence(sentence).filter(({ thirdPerson }) => thirdPerson);
@@ -76,6 +77,7 @@ function byWording(wording: Wording): WriteSign | undefined {
     stated: [first],
     opening,
     description,
+    sentences,
   } = wording;
   const isSoft = (action: Action | undefined): boolean => ALSO_COMPUTE.has(action?.verb ?? "");
   const isTransient = (action: Action | undefined): boolean =>
@@ -83,11 +85,16 @@ function byWording(wording: Wording): WriteSign | undefined {
   const isFirm = isWrite(named) && !named.doubtful && !isSoft(named);
   if (!isFirm && isSoft(first) && (isTransient(first) || (isTransient(named) && !first?.object.includes("to"))))
     return undefined;
-  if (!isFirm && isSoft(first ?? named) && (named?.effect === "read" || CHANGES_NOTHING.test(description)))
+  if (
+    !isFirm &&
+    isSoft(first ?? named) &&
+    (named?.effect === "read" || CHANGES_NOTHING.test(sentences.slice(0, 3).join(". ")))
+  )
     return undefined;
   if (!isWrite(first)) {
     const standsAlone = lasts(named) && !named.doubtful && first?.effect !== "read" && !(first && isSoft(named));
-    return standsAlone ? weigh(named, "its name", undefined, opening) : undefined;
+    const isDocument = !first && description !== "" && DOCUMENT_NOUNS.has(named?.object.at(-1) ?? "");
+    return standsAlone && !isDocument ? weigh(named, "its name", undefined, opening) : undefined;
   }
   if (!isWrite(named))
     return lasts(first) && !first.doubtful && !(named && isSoft(first)) ? said(first, opening) : undefined;
@@ -105,6 +112,10 @@ function secondVerb({ words, named }: Wording): WriteSign | undefined {
   return isWrite(action) && !action.doubtful ? weigh(action, "its name", undefined, "") : undefined;
 }
 
+function keepsResult({ opening }: Wording): WriteSign | undefined {
+  return KEPT_IN.test(opening) ? said({ effect: "create" }, opening) : undefined;
+}
+
 /** Why a tool cannot be a mere read, hints aside. */
 export function toolWrites(tool: ListedTool): WriteSign | undefined {
   const several = severalJobs(tool);
@@ -112,7 +123,7 @@ export function toolWrites(tool: ListedTool): WriteSign | undefined {
   if (deniesWriting(wording)) return undefined;
   const effect = BY_RISK.find((risky) => several?.jobs.some((job) => job.effect === risky));
   if (several && effect) return { effect, evidence: several.evidence, sure: !several.fromProse };
-  return byWording(wording) ?? secondVerb(wording) ?? aside(wording);
+  return byWording(wording) ?? secondVerb(wording) ?? aside(wording) ?? keepsResult(wording);
 }
 
 /** A resource is named for a thing ("Deploy settings", "Lock file"), so only what must be a verb counts as one. */
@@ -133,7 +144,9 @@ export function resourceWrites(resource: Listed, uri: string): WriteSign | undef
   const segment = segments.findLast((words) => isWrite(actionOfName(words)));
   const action = segment ? actionOfName(segment) : wording.named;
   const named = isWrite(action) ? action : undefined;
-  const isSentence = first?.thirdPerson || DETERMINERS.has(first?.object[0] ?? "") || isChinese(first?.verb ?? "");
+  // Chinese has no articles, so there a noun phrase shows by its last word.
+  const isChineseSentence = isChinese(first?.verb ?? "") && (!!named || !REPORT_NOUNS.has(first?.object.at(-1) ?? ""));
+  const isSentence = first?.thirdPerson || DETERMINERS.has(first?.object[0] ?? "") || isChineseSentence;
   const stated = isWrite(first) && !first.doubtful && (isSentence || (first.plain && named)) ? first : undefined;
   // With no word from the description, it takes a verb that is a whole segment, as in `orders://{id}/cancel`.
   const standsAlone = named?.plain && (description === "" || (segment?.length === 1 && !ALSO_COMPUTE.has(named.verb)));

@@ -19,17 +19,17 @@ export const SUBORDINATORS: Words = words(`
 /** Words that may stand before the verb of a sentence. */
 export const LEAD_INS: Words = words(`
   this the a tool resource endpoint function it use used to will also allows lets you helps can please bulk batch
-  note warning important caution deprecated side effect 此 该 本 工具 用于 用来 支持 批量 自动 会 可 永久 立即`);
+  note warning important caution deprecated side effect 此 该 本 工具 用于 用来 支持 批量 自动 会 可 可以 永久 立即`);
 
 /** After a verb that may be a noun, these show that it is one: `deploy_logs`, "Update history". */
 export const REPORT_NOUNS: Words = words(`
   status state history log logs info information detail details summary stats statistics metrics count list report
   notes policy policies plan progress result results options rate rates time times date frequency queue health
   version versions metadata overview capabilities requests settings config configuration
-  状态 历史 日志 记录 信息 详情 列表 时间 日期 进度 结果 政策 规则 说明 的`);
+  状态 历史 日志 记录 信息 详情 列表 时间 日期 进度 结果 政策 规则 说明 的 中的 后的 过的`);
 
 /** The few of those that make a noun of `update` too. */
-export const RECORD_NOUNS: Words = words("history log logs frequency time date 历史 日志 时间 日期 的");
+export const RECORD_NOUNS: Words = words("history log logs frequency time date 历史 日志 时间 日期 的 中的 后的 过的");
 
 /** What can be made, run or sent without changing anything. */
 export const TRANSIENT_NOUNS: Words = words(`
@@ -37,6 +37,8 @@ export const TRANSIENT_NOUNS: Words = words(`
   estimate forecast simulation calculation check checks validation diagnostics number numbers integers values sum
   days duration text string strings whitespace duplicates expression formula regex url hash uuid date together
   context outline comparison json csv matrix vectors representation overview breakdown timeline b html
+  aggregation aggregations filter filters lookup prediction inference backtest dax cypher graphql sparql promql logql
+  nrql kql soql jql gaql
   查询 搜索 报告 报表 摘要 分析 图表 计划 方案 预览 数字 文本 字符串 表达式 链接`);
 
 /** And what can be run or sent so. */
@@ -60,8 +62,11 @@ export const SELECTOR_SUFFIXES: Words = words("type name kind 类型 名称");
 
 /** Parameters that choose the job only when their options plainly are jobs. */
 export const LOOSE_SELECTORS: Words = words(
-  "mode type kind task intent function request do what tool choice endpoint 模式 类型 功能",
+  "mode type kind task intent function request do what tool choice endpoint direction 模式 类型 功能",
 );
+
+/** A `command` for one of these is a line of text, whatever examples its description gives. */
+export const SHELLS: Words = words("shell terminal bash cli ssh powershell 终端 命令行");
 
 /** Things that record or govern actions, so that an `action` of theirs is data: `list_audit_events`. */
 export const ABOUT_ACTIONS: Words = words(`
@@ -92,7 +97,10 @@ export const ROLE_NOUNS: Words = words("persona personality role mode 人设 角
 /** Words after a prompt noun that leave the prompt as the thing served: `get_prompt_text`, not `get_prompt_cost`. */
 export const PROMPT_PARTS: Words = words(`
   name names list text content contents body template templates library catalog index detail details version
-  versions definition category categories switch transition recommendation recommendations file files message messages tool md txt all available initial server 所有 可用 名称 列表 内容 模板 详情 库`);
+  versions definition category categories switch transition recommendation recommendations file files message
+  messages tool md txt all available initial server pattern patterns document documents resource resources system
+  custom usage relevant helpful installed local matching a an the
+  所有 可用 名称 列表 内容 模板 详情 库`);
 
 /** Words beside which such a noun is something else: a shell's prompt, a marketer's persona, a player's skill. */
 export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
@@ -102,17 +110,20 @@ export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
       shell terminal bash powershell dialog alert browser login consent permission password ivr voice audio negative
       image images video diffusion journal journaling 终端 弹窗 语音 绘图 图片`),
   },
-  { nouns: words("persona personas 人设"), beside: words("buyer customer marketing audience ux sales icp 客户 营销") },
+  {
+    nouns: words("persona personas 人设"),
+    beside: words("buyer customer marketing audience ux research sales icp 客户 营销"),
+  },
   { nouns: words("agent agents"), beside: words("voice support call configuration config 客服") },
   {
     nouns: words("skill skills 技能"),
     beside: words(`
       job jobs resume cv employee employees candidate profile person user's member staff career taxonomy game player
-      hero champion character weapon alexa 游戏 英雄 简历 员工`),
+      hero champion character weapon rpg dnd spell spells monster alexa 游戏 英雄 简历 员工`),
   },
   {
     nouns: words("instructions"),
-    beside: words("recipe cooking assembly cpu payment shipping delivery install setup"),
+    beside: words("recipe cooking assembly cpu opcode bytecode transaction payment shipping delivery install setup"),
   },
 ];
 

@@ -4,6 +4,7 @@ import { anyOf } from "./lists.js";
 /** The author says outright that nothing changes. */
 export const CHANGES_NOTHING: RegExp = anyOf(
   /\bread[- ]?only\b|\bdry[- ]run\b|\bno side[- ]effects?\b|\bsimulat(?:es?|ion)\b|\bwhat would\b|\bunsigned\b/,
+  /\b(?:view|pure) (?:function|method)/,
   /\b(?:does not|doesn't|do not|will not|won't|never|without)(?: actually)? (?:modif|chang|writ|sav|stor|persist|send|creat|delet|execut|appl|submit|broadcast|mutat)/,
   /\bnothing is (?:saved|stored|changed|written|sent|deleted)|\b(?:changes|saves|stores|writes|makes) no(?:thing)?\b/,
   /只读|预演|不会(?:修改|保存|写入|产生|执行)|不(?:修改|保存|写入|产生)|无副作用/,
@@ -20,11 +21,18 @@ export const ON_ACCESS: RegExp = anyOf(
 export const WHEN_ACCESSED: RegExp =
   /\b(?:when(?:ever)?|each time|every time|upon|on)(?: it is| it's| this \w+ is| each| every)? (?:read|access(?:ed)?|fetch(?:ed)?|retriev(?:ed|al)|selected|requested)\b/i;
 
+/** What a download, an export or a conversion makes is kept. */
+export const KEPT_IN: RegExp =
+  /^(?:download|export|extract|load|convert|render)s? [^.]{0,60}?\b(?:to|into) (?:[\w']+ ){0,3}(?:disk|folder|directory|database|bucket)\b/i;
+
+/** "Enables an app to find…" and "To create one, …" say what a caller may do, not what the tool does. */
+export const FOR_THE_CALLER: RegExp = /^\s*(?:enables? [^.]{0,80})?\bto\b/i;
+
 /** Chinese has no articles to show that a second verb is one, but these words do. */
 export const AND_THEN: RegExp = /并|同时|然后/;
 
 export const MANY_PURPOSES: RegExp =
-  /\b(?:unified|consolidated|all-in-one|multi-?purpose|(?:various|multiple) (?:\w+ )?(?:operations|actions))\b|统一|多种操作/i;
+  /\b(?:unified|consolidated|all-in-one|multi-?purpose|multi-action|crud|lifecycle|(?:various|multiple) (?:\w+ )?(?:operations|actions))\b|统一|多种操作/i;
 
 /** A parameter that narrows a result or describes a record, and does not choose the job. */
 export const FILTERS: RegExp =
@@ -33,14 +41,16 @@ export const FILTERS: RegExp =
 /** Leads into a list of options in prose. */
 export const OPTIONS_FOLLOW: RegExp = anyOf(
   /\b(?:actions?|operations?|methods|(?:sub)?commands|modes|options|values|one of)(?: are| include)?\s?[:(=]/,
+  /\b(?:actions|operations) (?:are|include)\b|\bwhether to\b|\beither\b/,
   /\bone of\b|\b(?:can|must) be\b|\bto (?:perform|take|run|execute)\s?[:(.,-]/,
   /(?:操作|动作|类型|可选值?|支持|取值)[:：(（]/,
 );
 
 /** The description says that what comes back is a prompt. */
 export const RETURNS_PROMPT: RegExp = anyOf(
-  /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w-]+){0,4} (?:system prompts?|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
+  /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system prompts?|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
   /^(?:an? |the )?(?:(?!an? |the )[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
+  /\b(?:generates?|creates?|builds?|produces?)(?: [\w-]+){0,3} prompts? (?:for|to guide|that guides|instructing) (?:the |an? )?(?:ai|llm|assistant|agent|claude|you)\b/,
   /\bthis prompt (?:helps|guides|will|is for)\b/,
   /(?:这个|此|该|本)\s?(?:提示词|prompt)|(?:返回|获取|提供|加载)[^，。,.；]{0,12}(?:提示词|prompt)(?:模板|内容)?(?:[，。,.；]|$)/,
 );
@@ -53,7 +63,8 @@ export const CASTS_A_ROLE: RegExp = anyOf(
 
 /** The description says that the model is to follow, or to become, what comes back. */
 export const STEERS_THE_MODEL: RegExp = anyOf(
-  /\b(?:instructions|rules|guidelines|guidance|workflow|steps|playbook|persona)\b[^.\n]{0,40}\b(?:model|assistant|llm|ai|agent|claude|you) (?:must|should|(?:is|are) to|to|will|needs? to) (?:follow|adopt|obey)\b/,
+  /\b(?:instructions|rules|guidelines|guidance|workflow|steps|playbook|persona)\b[^.\n]{0,40}\b(?:model|assistant|llm|ai|agent|claude|you) (?:must|should|(?:is|are) to|to|will|needs? to) (?:follow|adopt|obey|carry out)\b/,
+  /\b(?:model|assistant|llm|ai|claude|you) (?:can|should|will|to) (?:become|act as|role-?play)\b/,
   /\b(?:instructs|tells|guides|directs) the (?:model|assistant|llm|ai|agent)\b|\binstructs (?:ai|llm|claude)\b/,
   /\bfollow the (?:returned|resulting) (?:instructions|steps|workflow|prompt)/,
   /\b(?:adopts?|assumes?|takes? on|activates?|switch(?:es)? to|routes? [\w ]{0,20}to) (?:the|a|an|this|that) (?:[\w-]+ ){0,2}persona\b/,
@@ -68,8 +79,9 @@ export const FOR_A_MODEL: RegExp = anyOf(
   /\b(?:agent|assistant|ai|llm|claude|project|coding|behaviou?r(?:al)?) (?:skills?|rules?|instructions|guidelines|how-to|playbooks?|personalit(?:y|ies))\b/,
   /\bfor (?:the |an? |your )?(?:ai|llm|assistant|model|coding agent|ai agent|agent(?= to))s?(?:[.,]|$| to\b| assistants?\b| agents?\b)/,
   /\bskill(?:'s)? (?:instructions|content|body)|\b(?:into|in) (?:the |your )?(?:context|conversation)\b|\b(?:act as|role-?play)\b/,
+  /\b(?:mode|role|expert)'s instructions\b|\b(?:model|assistant|llm|ai|agent) (?:must|should)\b/,
   /\binstructions? manual\b|\bhow to use (?:this|the) (?:server|tools|toolbox)\b/,
-  /提示词|人设|扮演|(?:大模型|助手|AI|智能体)的?(?:技能|规则|指令|角色)/,
+  /提示词|人设|扮演|思维方式|(?:大模型|助手|AI|智能体)的?(?:技能|规则|指令|角色)/,
 );
 
 /** Marks a procedure to walk through, as opposed to a job that the server does. */
@@ -81,6 +93,7 @@ export const WALKTHROUGH: RegExp = anyOf(
 /** The tool is meant to run before the model does anything else. */
 export const CALL_FIRST: RegExp = anyOf(
   /\b(?:call|use|run|read) (?:this|it)(?: tool)? (?:first|immediately|before (?:any|doing|starting|using))/,
+  /\bcall(?:ed)? (?:first\b|before (?:using |calling )?(?:any|all) other)/,
   /\b(?:start|beginning) of (?:every|each|a|any|the) (?:[\w.-]+ ){0,3}(?:session|conversation|task|chat)\b/,
   /(?:首先|优先|必须先)调用(?:此|本|该)|(?:对话|会话|任务)开始(?:时|前)/,
 );

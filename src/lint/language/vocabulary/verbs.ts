@@ -6,38 +6,44 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
     get list search find fetch read query show view describe inspect lookup look retrieve count check browse peek
     analyze analyse calculate compute compare diff validate estimate predict explain summarize summarise
     preview recommend suggest discover explore detect return provide display obtain ping poll grep locate enumerate
-    determine measure subtract multiply divide geocode translate parse tell give scrape whoami
+    determine measure subtract multiply divide geocode translate parse tell give scrape whoami recall examine identify
     获取 查询 查看 搜索 检索 查找 读取 列出 列举 显示 展示 返回 统计 分析 计算 比较 对比 检查 校验 验证 预览 推荐
     浏览 提供 得到 取得 翻译 解析 识别 查`),
   create: words(`
     create add insert register upload import clone duplicate copy fork append prepend attach provision initialize
     init book reserve schedule order record log store comment draft enqueue mint allocate backup mkdir remember
-    创建 新建 新增 添加 增加 插入 注册 上传 导入 复制 追加 预订 预约 下单 初始化 开通 录入 备份`),
+    ingest enroll enrol onboard scaffold memorize instantiate bookmark
+    创建 新建 新增 添加 增加 插入 注册 上传 导入 复制 追加 预订 预约 下单 初始化 开通 录入 备份 报名 签到 登记 评论`),
   update: words(`
-    update set edit modify change patch put write save replace rename move upsert overwrite assign unassign enable
-    disable activate deactivate toggle mark unmark lock unlock archive unarchive restore reset configure apply merge
+    update set edit modify change patch put write save replace rename move upsert overwrite assign enable
+    disable activate deactivate toggle mark lock archive restore reset configure apply merge
     sync synchronize refresh renew rotate approve reject accept decline close reopen complete grant commit revert
-    rollback undo redo link unlink bind unbind detach subscribe unsubscribe follow unfollow star unstar pin unpin
-    mute unmute block unblock ban unban suspend increment decrement adjust resize scale reorder reprioritize switch
-    tag untag label like unlike vote upvote dismiss acknowledge claim persist alter migrate upgrade rebase squash
-    checkout stash join leave watch unwatch ignore cancel consume regenerate reindex rebuild promote reschedule
-    turn protect unprotect deny transition snooze
+    rollback undo redo link bind detach subscribe follow star pin
+    mute block ban suspend increment decrement adjust resize scale reorder reprioritize switch
+    tag label like vote upvote dismiss acknowledge claim persist alter migrate upgrade rebase squash
+    checkout stash join leave watch ignore cancel consume regenerate reindex rebuild promote reschedule
+    turn protect deny transition snooze escalate finalize void react kick cordon drain amend
+    deprecate expire freeze hide unflag favorite associate
+    disassociate dissociate mount authorize deauthorize demote downgrade vacuum abandon
+    rsvp fulfill settle restock unstage retract recover
     更新 修改 编辑 设置 更改 变更 写入 保存 替换 重命名 移动 覆盖 分配 启用 禁用 停用 激活 标记 锁定 解锁 归档 恢复
     重置 配置 合并 同步 刷新 续费 审批 批准 拒绝 关闭 授权 回滚 撤销 绑定 解绑 订阅 关注 取关 收藏 点赞 切换 调整
-    迁移 升级 取消 扣减 递增`),
+    迁移 升级 取消 扣减 递增 冻结 解冻 置顶 拉黑 驳回 撤回 扩容 缩容 转交`),
   delete: words(`
     delete remove destroy drop purge erase wipe clear truncate prune flush revoke uninstall unregister deregister
     discard trash evict invalidate forget terminate dequeue pop cleanup del rm
+    deprovision decommission teardown expunge
     删除 移除 销毁 清空 清除 清理 卸载 注销 吊销 丢弃`),
   send: words(`
     send post publish unpublish notify email mail message reply forward broadcast invite share submit tweet retweet
-    push dispatch emit pay charge refund transfer withdraw deposit buy sell purchase place ship announce resend
-    发送 发布 通知 回复 转发 广播 邀请 分享 提交 推送 支付 付款 扣款 退款 转账 提现 购买 群发 发表 发货`),
+    push dispatch emit pay charge refund transfer withdraw deposit buy sell purchase place ship announce
+    swap stake redeem donate airdrop repay deliver
+    发送 发布 通知 回复 转发 广播 邀请 分享 提交 推送 支付 付款 扣款 退款 转账 提现 购买 群发 发表 发货 充值 买入 卖出 撤单`),
   execute: words(`
-    execute exec run rerun invoke call trigger launch start stop restart reboot shutdown kill pause resume retry
-    deploy redeploy install release spawn abort replay play click press type fill drag scroll hover tap swipe
-    navigate eval login logout connect disconnect reload
-    执行 运行 调用 触发 启动 停止 重启 终止 暂停 重试 部署 安装 播放 点击 登录 登出`),
+    execute exec run invoke call trigger launch start stop restart reboot shutdown kill pause resume retry
+    deploy install release spawn abort replay play click press type fill drag scroll hover tap swipe
+    navigate eval login logout connect disconnect reload interrupt hibernate quit
+    执行 运行 调用 触发 启动 停止 重启 终止 暂停 重试 部署 安装 播放 点击 登录 登出 开机 关机 开启`),
 };
 
 /** Verbs that say nothing of the effect: a conversion may or may not write a file. */
@@ -45,7 +51,7 @@ export const NEUTRAL_VERBS: Words = words(`
   generate build make convert render export download open load format extract transform capture draw resolve select
   test scan evaluate use take request prepare compose simulate filter sort split crawl wait choose pick adopt
   verify optimize enhance improve refine score rate grade tokenize sanitize moderate assume become summon
-  manage handle process perform do control operate
+  manage handle process perform do control operate ask mock intercept index issue
   生成 优化 构建 转换 渲染 导出 下载 打开 加载 提取 选择 使用 测试 管理 处理 控制`);
 
 /** Verbs that are often nouns, as in `sync_status`. Every Chinese verb is one too. */
@@ -60,17 +66,50 @@ export const MOSTLY_NOUNS: Words = words(`
   book reserve schedule order record log store comment draft backup change grant commit link star pin block ban
   scale tag label like vote claim stash leave watch follow trash pop post email mail message forward share tweet pay
   charge refund transfer deposit purchase place ship call release play press type resume replay mint join format
-  request process control filter sort split 配置 通知 授权 订阅 收藏`);
+  request process control filter sort split bookmark favorite swap stake airdrop react void mount vacuum drain
+  associate interrupt scaffold kick index issue mock 评论 配置 通知 授权 订阅 收藏`);
 
 /** Verbs that stay verbs before "status" or "settings". */
 export const TAKES_ANY_OBJECT: Words = words("update set edit reset 更新 修改 设置 编辑 重置 删除 清空 清除");
 
 /** A verb with its particle, and the verb that the two stand for. */
 export const PHRASAL_VERBS: ReadonlyMap<string, string> = groups(
-  "update check+in check+out check+off look+at",
-  "delete get+rid",
-  "login log+in log+out",
+  "update check+in check+out check+off turn+on turn+off roll+back",
+  "delete get+rid clean+up tear+down",
+  "create set+up back+up sign+up spin+up",
+  "execute log+in log+out sign+in sign+out shut+down power+on power+off kick+off",
 );
+
+/** Verbs that write only with certain objects: `resolve_incident`, but not `resolve_hostname`. */
+export const WRITES_WITH: readonly { verb: string; objects: Words; effect: Effect }[] = [
+  { verb: "resolve", objects: words("incident issue ticket alert thread comment conversation case"), effect: "update" },
+  { verb: "open", objects: words("ticket pr pull position account case dispute tab"), effect: "create" },
+  { verb: "request", objects: words("refund review approval access update refresh payout leave"), effect: "send" },
+  { verb: "make", objects: words("payment reservation booking purchase move note directory folder"), effect: "create" },
+  { verb: "issue", objects: words("refund certificate invoice credit"), effect: "send" },
+  { verb: "capture", objects: words("payment charge order"), effect: "send" },
+  { verb: "process", objects: words("payment refund payout"), effect: "send" },
+  { verb: "index", objects: words("repository repo codebase document documents directory folder"), effect: "create" },
+];
+
+/** Words that name a job as a selector's whole option, and seldom anywhere else. */
+export const OPTION_EFFECTS: ReadonlyMap<string, string> = groups(
+  "get ls ps cat stat head tail exists current",
+  "create new",
+  "update done finish resolve",
+  "execute begin end continue skip step up down exit focus minimize maximize seek",
+);
+
+/** Their options say what to make or pretend, and none of them is done: `generate_sql` for an `insert`. */
+export const DEPICTING_VERBS: Words = words(
+  "generate compose convert transform format simulate mock intercept 生成 转换",
+);
+
+/** A tool that does one of these with an HTTP method makes the request. Any other only stores or matches it. */
+export const REQUESTING: Words = words("request call invoke execute send make perform fetch proxy http api 请求 调用");
+
+/** Reads that, sent with POST, often set something off. */
+export const PROBING_VERBS: Words = words("ping poll check");
 
 /** They open a description of a read, but in a name they mean something else: `return_item`, `give_badge`. */
 export const GIVING_VERBS: Words = words("return provide give tell display 返回 提供");
@@ -105,7 +144,8 @@ export const LIST_EDITS: Words = words("add remove set replace append clear");
 
 /** Beside one of these, `add` is arithmetic and `replace` is work on a value. */
 export const CALCULATIONS: Words = words(`
-  subtract multiply divide sum average uppercase lowercase trim crop flip blur union intersect encode decode`);
+  subtract multiply divide sum average uppercase lowercase trim crop flip blur union intersect encode decode
+  capitalize reverse mul div sqrt mean median`);
 
 /** Two verbs that name one action. */
 export const IDIOMS: Words = words(`
@@ -128,6 +168,8 @@ export const PROMISES: readonly { verbs: Words; effects: readonly Effect[] }[] =
   { verbs: words("delete destroy purge erase wipe 删除 销毁"), effects: ["delete"] },
   { verbs: words("send notify broadcast 发送 群发"), effects: ["send"] },
 ];
+
+export const SEARCHING: Words = words("查询 搜索 检索 查看");
 
 export const FETCHING_VERBS: Words = words("get list read show view describe fetch retrieve 获取 列出 读取 查看");
 
