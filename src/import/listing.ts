@@ -10,6 +10,7 @@ import { JsonSource } from "./json-source.js";
 import { type Complain, conform, ENTRY_SHAPES, SERVER_SHAPE } from "./wire-shape.js";
 
 const LIST_KEYS: readonly string[] = ["tools", "resources", "resourceTemplates", "prompts"];
+const BARE_LIST = /^\s*\[\s*\{\s*"/;
 
 /** The object that holds the lists: the whole file, or the `result` of a saved JSON-RPC response. */
 function readLists(source: Source): { lists: Record<string, unknown>; place: Place } {
@@ -23,6 +24,7 @@ function readLists(source: Source): { lists: Record<string, unknown>; place: Pla
 
 /** Tells a listing from a manifest, which may be JSON too. */
 export function isListing(source: Source): boolean {
+  if (BARE_LIST.test(source.text)) return true;
   if (!/^\s*\{/.test(source.text)) return false;
   try {
     const { lists } = readLists(source);
@@ -104,6 +106,11 @@ function prompt(listing: ListedPrompt, place: Place): Prompt {
 /** Malformed entries and keys are reported and left out, so what remains has the types of the protocol. */
 export function modelFromListing({ file, text }: Source): Loaded {
   const source = new JsonSource(file, text);
+  if (BARE_LIST.test(text)) {
+    const message = "This is a bare list, which does not say what it lists.";
+    const hint = 'Put it under its key, as in `{ "tools": [ … ] }`.';
+    return { diagnostics: [{ ...source.locateRange(0), rule: "invalid-listing", severity: "error", message, hint }] };
+  }
   let read: ReturnType<typeof readLists>;
   try {
     read = readLists(source);

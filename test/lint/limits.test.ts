@@ -123,6 +123,10 @@ describe("a listing as people save it", () => {
     expect(await lintFiles({ "listing.json": saved })).toMatchObject([{ rule: "missing-description" }]);
   });
 
+  test("as a bare list", async () => {
+    expect(await lintListing(listing.prompts)).toMatchObject([{ hint: expect.stringContaining("under its key") }]);
+  });
+
   test("with a trailing comma", async () => {
     expect(await lintFiles({ "listing.json": '{\n"tools": [],\n}' })).toMatchObject([
       { rule: "invalid-listing", line: 3 },

@@ -1,8 +1,10 @@
 // Finds the verbs in names and sentences. The hard part is the words that are nouns too.
 import type { Effect } from "../../runtime/catalog.js";
+import type { Words } from "./vocabulary/lists.js";
 import {
   ALTERNATIVES,
   CONJUNCTIONS,
+  DESTINATIONS,
   DETERMINERS,
   LEAD_INS,
   PREPOSITIONS,
@@ -16,6 +18,7 @@ import {
   ALSO_COMPUTE,
   ALSO_NOUNS,
   GIVING_VERBS,
+  MEANS,
   MOSTLY_NOUNS,
   NEUTRAL_VERBS,
   PHRASAL_VERBS,
@@ -63,9 +66,13 @@ const BASE_OF = new Map(
 );
 
 function effectOf(verb: string, object: readonly string[]): Effect | undefined {
+  const isAbout = (nouns: Words): boolean => {
+    const head = beforePreposition(object).slice(-2);
+    return hasAny(head, nouns) && !hasAny(head, REPORT_NOUNS);
+  };
   return (
     EFFECT_OF.get(PHRASAL_VERBS.get(`${verb}+${object[0]}`) ?? verb) ??
-    WRITES_WITH.find((one) => one.verb === verb && hasAny(beforePreposition(object).slice(-2), one.objects))?.effect
+    WRITES_WITH.find((one) => one.verb === verb && isAbout(one.objects))?.effect
   );
 }
 
@@ -89,6 +96,8 @@ export function lasts(action: Action | undefined): action is Write {
   if (effect === "execute" || effect === "send") {
     return phrase.length > 0 && !hasAny(phrase, TRANSIENT_NOUNS) && !hasAny(phrase, TRANSIENT_CALLS);
   }
+  // "Remove tags from a string" changes only a value.
+  if (action.verb === "remove" && object.includes("from") && isTransient(object)) return false;
   // "Add a chart to a slide" changes the slide; "Add days to a date" changes nothing.
   const to = object.findIndex((word) => word === "to" || word === "into");
   return (
@@ -138,9 +147,13 @@ function actionOfClause(words: readonly string[], opensSentence: boolean): Actio
   const skipped = (word: string): boolean =>
     (LEAD_INS.has(word) && (opensSentence || isChinese(word))) || (word.endsWith("ly") && !EFFECT_OF.has(word));
   let index = words.findIndex((word) => !skipped(word));
-  // Chinese puts "by id" and "to the customer" before the verb.
+  // Chinese puts "by id", "to the customer" and "calling the API" before the verb.
   const opener = words[index] ?? "";
-  if (isChinese(opener) && PREPOSITIONS.has(opener)) index = words.findIndex((word) => EFFECT_OF.has(word));
+  if (isChinese(opener) && (PREPOSITIONS.has(opener) || MEANS.has(opener))) {
+    const isVerb = (word: string, at: number): boolean =>
+      at > index && EFFECT_OF.has(word) && !RECORD_NOUNS.has(words[at + 1] ?? "");
+    index = Math.max(words.findIndex(isVerb), index);
+  }
   // In 退款查询, "refund query", the verb is the last word.
   const last = words.at(-1) ?? "";
   if (isChinese(last) && SEARCHING.has(last) && !TAKES_ANY_OBJECT.has(words[index] ?? "")) index = words.length - 1;
@@ -156,7 +169,7 @@ function actionOfClause(words: readonly string[], opensSentence: boolean): Actio
   const afterArticle = ["a", "the"].includes(words[index - 1] ?? "");
   const nounLike = thirdPerson || startsNounPhrase(verb, next) || (PREPOSITIONS.has(next) && !isChinese(next));
   // "Link requirements to a test" has a verb, as "Link a requirement" does.
-  const movesObject = !thirdPerson && object[1] === "to" && DETERMINERS.has(object[2] ?? "");
+  const movesObject = !thirdPerson && DESTINATIONS.has(object[1] ?? "") && DETERMINERS.has(object[2] ?? "");
   const isVerbLike = DETERMINERS.has(next) || movesObject || (isPhrasal && DETERMINERS.has(object[1] ?? ""));
   const doubtful = effect !== "read" && (afterArticle || (!plain && nounLike && !isVerbLike));
   return { verb, effect, object, plain, doubtful, thirdPerson };

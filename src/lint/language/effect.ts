@@ -67,7 +67,9 @@ function guess(tool: ListedTool, method: string): InferredEffect {
     return { effect: "read", sure: true, evidence: method ? `its method is ${method}` : "it has `readOnlyHint: true`" };
   }
   const namesMethod = wordingOf(tool).named?.verb === method.toLowerCase();
-  const found = sign && !namesMethod ? { ...sign, sure: sign.effect === inWords?.effect && inWords.sure } : inWords;
+  const isGraver = sign?.effect === "create" && inWords?.effect === "send";
+  const found =
+    sign && !namesMethod && !isGraver ? { ...sign, sure: sign.effect === inWords?.effect && inWords.sure } : inWords;
   if (!found) return { effect: "execute", sure: false, evidence: "nothing says what it does" };
   if (found.effect === "create" && destructiveHint === true) {
     return { effect: "update", sure: false, evidence: `${found.evidence}, but it has \`destructiveHint: true\`` };

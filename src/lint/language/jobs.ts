@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../model/schema.js";
 import type { Effect } from "../../runtime/catalog.js";
-import { SAME_JOB } from "./vocabulary/verbs.js";
+import { SAME_JOB, VISIBILITY } from "./vocabulary/verbs.js";
 
 export interface Job {
   /** What the evidence calls it. */
@@ -23,6 +23,10 @@ export interface Jobs {
   at: JsonSchema | "name" | "description";
 }
 
+export function writes({ effect = "read" }: Job): boolean {
+  return effect !== "read";
+}
+
 function isOneJob(jobs: readonly Job[]): boolean {
   const verbs = [...new Set(jobs.flatMap(({ verb }) => verb?.replace(/^un/, "") ?? []))];
   return verbs.length < 2 || SAME_JOB.some((group) => verbs.every((verb) => group.has(verb)));
@@ -31,8 +35,7 @@ function isOneJob(jobs: readonly Job[]): boolean {
 /** Nothing where they amount to one job. */
 export function mixOf(jobs: readonly Job[]): Mix | undefined {
   const reads = jobs.filter(({ effect }) => effect === "read").length;
-  const writes = jobs.filter(({ effect }) => effect && effect !== "read").length;
-  if (writes === 0) return reads > 1 ? "reads" : undefined;
-  if (reads > 0) return "reads and writes";
+  if (!jobs.some(writes)) return reads > 1 ? "reads" : undefined;
+  if (reads > 0) return jobs.every(({ verb = "" }) => VISIBILITY.has(verb)) ? undefined : "reads and writes";
   return isOneJob(jobs) ? undefined : "writes";
 }

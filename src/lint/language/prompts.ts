@@ -64,10 +64,9 @@ function byResult(wording: Wording): PromptSign | undefined {
   return fromProse(returned && !meansSomethingElse("prompt", wording) ? returned : undefined);
 }
 
-/** "Search the saved prompts", under a name that does not say so. */
-function byObject(wording: Wording): PromptSign | undefined {
-  const [first] = wording.stated;
-  const noun = first?.effect === "read" ? promptNoun(first.object)?.word : undefined;
+/** A phrase in the description's opening that is about prompts, under a name that does not say so. */
+function byPhrase(phrase: readonly string[], wording: Wording): PromptSign | undefined {
+  const noun = promptNoun(phrase)?.word;
   const isPrompt = noun && nouns.PROMPT_NOUNS.has(noun) && !meansSomethingElse(noun, wording);
   return fromProse(isPrompt ? `its description says ${quote(wording.opening)}` : undefined);
 }
@@ -100,9 +99,11 @@ export function toolServesPrompt(tool: ListedTool, twin: Prompt | undefined): Pr
   const serves = SERVING_VERBS.has(verb) || (ADOPTING_VERBS.has(verb) && nouns.ROLE_NOUNS.has(noun?.word ?? ""));
   const byName = serves || MAKING_VERBS.has(verb) ? byNoun(noun, "its name", wording) : undefined;
   if (byName) return { ...byName, sure: byName.sure && serves };
-  if (serves || !lasts(action)) return byCallFirst(wording) ?? byDescription(wording) ?? byObject(wording);
+  const fetched = stated[0]?.effect === "read" ? stated[0].object : [];
+  if (serves || !lasts(action)) return byCallFirst(wording) ?? byDescription(wording) ?? byPhrase(fetched, wording);
   // Keeping a library of prompts in order hands none to the model.
-  return noun ? undefined : byResult(wording);
+  const returnsOrders = stated[0]?.effect === "read";
+  return noun ? undefined : returnsOrders ? byDescription(wording) : byResult(wording);
 }
 
 /** Finds the prompt whose name has the same words as a tool's. */
@@ -145,8 +146,14 @@ function byAddress(resource: Readable, uri: string, wording: Wording): PromptSig
   return isFollowed ? { evidence: `${where} serves \`${noun}\` as Markdown`, sure: false } : undefined;
 }
 
+/** A description that is only a label, such as "Debugging prompt". */
+function byLabel(uri: string, wording: Wording): PromptSign | undefined {
+  if (wording.stated.length > 0 || hasAny(uriSegments(uri).flat(), nouns.DOCUMENT_NOUNS)) return undefined;
+  return byPhrase(proseWords(wording.opening), wording);
+}
+
 export function resourceServesPrompt(resource: Readable, uri: string): PromptSign | undefined {
   if (belongsToExtension(resource, uri)) return undefined;
   const wording = wordingOf(resource.listing);
-  return byAddress(resource, uri, wording) ?? byContent(resource) ?? byDescription(wording);
+  return byAddress(resource, uri, wording) ?? byContent(resource) ?? byDescription(wording) ?? byLabel(uri, wording);
 }

@@ -10,6 +10,7 @@ const BULLET = new RegExp(
   `^[ \\t]{0,8}(?:[-*•]|\\d+[.)]) ?[*"'\`]{0,2}(${NAME})[*"'\`]{0,2} ?(?:[:：(（,=–—-]|$)`,
   "gm",
 );
+const INDENTED = new RegExp(`^[ \\t]{1,8}(${NAME})(?: +[-–—] |: )`, "gm");
 const LIST_ITEM = new RegExp(`^\\s*(?:(?:or|and) )?["'\`]?(${NAME})["'\`]?\\s*(?:$|[=:：]| - )`);
 /** Such as `action="list"`. */
 const ASSIGNED = /\b(\w{2,20})`? ?(?:==?|为|: (?=["'`])) ?["'`]?([A-Za-z][\w-]{0,40})/g;
@@ -25,11 +26,11 @@ function captured(pattern: RegExp, text: string): string[] {
   return [...text.matchAll(pattern)].map(([, option = ""]) => option);
 }
 
-/** What follows "Actions:" or "one of", and the heads of bullets. */
+/** What follows "Actions:" or "one of", and the heads of bullets and indented lines. */
 function announced(text: string): string[] {
   const ends = [...text.matchAll(LEADS)].map((lead) => lead.index + lead[0].length);
   const lists = ends.flatMap((start, index) => listedIn(text.slice(start, ends[index + 1])));
-  return [...lists, ...captured(BULLET, text)];
+  return [...lists, ...captured(BULLET, text), ...captured(INDENTED, text)];
 }
 
 export function namesAJob(option: string): boolean {
@@ -45,10 +46,10 @@ export function optionsInTool(description: string, parameter: string): string[] 
   const assigned = [...description.matchAll(ASSIGNED)].flatMap(([, name, option = ""]) =>
     name === parameter ? option : [],
   );
+  const listed = [...announced(description), ...assigned];
+  const options = listed.some(namesAJob) ? listed : captured(QUOTED, description).filter((word) => !/[_-]/.test(word));
   // Here a word such as `RestartNeeded` is a field of the result, or a value of another parameter.
-  return [...new Set([...announced(description), ...assigned])].filter(
-    (option) => !/^[A-Z].*(?:_|[a-z][A-Z])/.test(option),
-  );
+  return [...new Set(options)].filter((option) => !/^[A-Z].*(?:_|[a-z][A-Z])/.test(option));
 }
 
 /** A parameter's line in a description that was a docstring: `operation (str): One of "add", "remove"`. */

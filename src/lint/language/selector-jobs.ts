@@ -1,22 +1,14 @@
-// Decides whether a selector's options are jobs that the tool does, or only values that it handles.
+// Decides whether a selector's options are several jobs.
 import type { ListedTool } from "../../runtime/catalog.js";
 import { actionOfName, lasts, mayBeNoun } from "./actions.js";
-import { type Job, type Jobs, mixOf } from "./jobs.js";
+import { type Job, type Jobs, mixOf, writes } from "./jobs.js";
+import { isData } from "./selector-data.js";
 import type { Selector } from "./selectors.js";
-import { ABOUT_ACTIONS, ASKS_PERMISSION, REPORT_NOUNS, SHELLS } from "./vocabulary/nouns.js";
-import { FILTERS, MANY_PURPOSES } from "./vocabulary/phrases.js";
-import {
-  CALCULATIONS,
-  CATCH_ALL_VERBS,
-  DEPICTING_VERBS,
-  FETCHING_VERBS,
-  LIST_EDITS,
-  MOSTLY_NOUNS,
-  OPTION_EFFECTS,
-  REQUESTING,
-} from "./vocabulary/verbs.js";
+import { REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { MANY_PURPOSES } from "./vocabulary/phrases.js";
+import { CATCH_ALL_VERBS, LIST_EDITS, MOSTLY_NOUNS, OPTION_EFFECTS } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
-import { hasAny, listNames, splitWords, textOf } from "./words.js";
+import { listNames, splitWords } from "./words.js";
 
 function jobOfOption(option: string): Job {
   const words = splitWords(option);
@@ -30,40 +22,6 @@ function jobOfOption(option: string): Job {
   // `run_query` may well be a read.
   const isTransient = action?.effect === "execute" && action.object.length > 0 && !lasts(action);
   return isNoun || isTransient ? { words } : { words, verb: action?.verb, effect: action?.effect };
-}
-
-const HTTP_METHOD = /^(get|head|options|post|put|patch|delete|any|all)$/i;
-
-/** An HTTP method, a shell command or a thing to generate that the tool is given, and does not choose its job by. */
-function isPayload({ options, path, fromProse }: Selector, jobs: readonly Job[], wording: Wording): boolean {
-  const { named, stated, words } = wording;
-  const verb = named?.verb ?? stated[0]?.verb ?? "";
-  if (/method$/i.test(path) && options.every((option) => HTTP_METHOD.test(option))) {
-    return named && !named.doubtful ? !REQUESTING.has(verb) : !hasAny([...words, verb], REQUESTING);
-  }
-  if (fromProse && /^(command|cmd)$/.test(path) && hasAny([...words, ...(stated[0]?.object ?? [])], SHELLS))
-    return true;
-  const own = stated[0]?.verb ?? words[0] ?? "";
-  return DEPICTING_VERBS.has(own) && stated.length < 2 && !jobs.some((job) => job.verb === own);
-}
-
-/** The options describe something that the tool finds or stores, and the tool does none of them. */
-function isData(selector: Selector, jobs: readonly Job[], wording: Wording): boolean {
-  const { schema, repeated, explicit } = selector;
-  const { named, stated, words, catchAll } = wording;
-  if (jobs.some((job) => job.words.length === 1 && hasAny(job.words, CALCULATIONS))) return true;
-  if (catchAll) return false;
-  if (hasAny(words, ASKS_PERMISSION) || isPayload(selector, jobs, wording)) return true;
-  if (FILTERS.test(textOf(schema.description).slice(0, 60))) return true;
-  const own =
-    named?.effect && !named.doubtful ? named : stated.length === 1 && !stated[0]?.doubtful ? stated[0] : undefined;
-  if (!own?.effect || own.effect === "execute") return repeated && !explicit;
-  if (own === named && (repeated || (hasAny(words, ABOUT_ACTIONS) && words.at(-1) !== own.verb))) return true;
-  if (own.effect === "read") return !jobs.some(({ verb = "" }) => verb === own.verb || FETCHING_VERBS.has(verb));
-  // An invoice is paid by `card`, `transfer` or `check`.
-  if (jobs.every(({ verb }) => !verb || mayBeNoun(verb)) && jobs.some(({ verb }) => !verb) && own.effect === "send")
-    return true;
-  return (own.effect === "create" || !explicit) && !jobs.some(({ effect }) => effect === own.effect);
 }
 
 /** For a `mode` or a `type`, whose name proves nothing. */
@@ -83,7 +41,7 @@ function isGrabBag({ explicit, repeated, fromProse }: Selector, jobs: readonly J
   if (!explicit || repeated || tool.annotations?.readOnlyHint === true || stated[0]?.effect === "read") return false;
   const isUnread = jobs.length > 2 ? jobs.some(({ verb }) => !verb) : fromProse && jobs.length < 2;
   // A tool that is named for a thing, and can write to it, has its verbs in the options.
-  const isNamedForThing = !named && jobs.some(({ effect = "read" }) => effect !== "read");
+  const isNamedForThing = !named && jobs.some((job) => writes(job) && job.verb !== "add");
   return isUnread && (catchAll || isNamedForThing || MANY_PURPOSES.test(opening));
 }
 

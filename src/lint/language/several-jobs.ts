@@ -1,11 +1,19 @@
 // Decides whether a tool does more than one job, from a selector, its name or its description.
 import type { ListedTool } from "../../runtime/catalog.js";
-import { type Action, actionOfName, actionsOfSentence, coordinated, lasts } from "./actions.js";
+import { type Action, actionOfName, actionsOfSentence, coordinated, isWrite, lasts } from "./actions.js";
 import { type Job, type Jobs, mixOf } from "./jobs.js";
 import { jobsOfSelector } from "./selector-jobs.js";
 import { selectorsOf } from "./selectors.js";
-import { ALTERNATIVES, CONJUNCTIONS, REPORT_NOUNS } from "./vocabulary/nouns.js";
-import { CALCULATIONS, CATCH_ALL_VERBS, IDIOMS, INCIDENTAL_READS } from "./vocabulary/verbs.js";
+import { ALTERNATIVES, CONJUNCTIONS, DETERMINERS, REPORT_NOUNS } from "./vocabulary/nouns.js";
+import { CRUD } from "./vocabulary/phrases.js";
+import {
+  CALCULATIONS,
+  CATCH_ALL_VERBS,
+  DEPICTING_VERBS,
+  IDIOMS,
+  INCIDENTAL_READS,
+  LIST_EDITS,
+} from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
 import { hasAny, listNames, quote } from "./words.js";
 
@@ -15,9 +23,15 @@ function asJobs(actions: readonly Action[]): Job[] {
   return actions.map(({ verb, effect, object }) => ({ verb, effect, words: [verb, ...(object[0] ? object : shared)] }));
 }
 
+/** In `get_buy_and_sell_signals` and "Run an INSERT or DELETE query", the later verbs only qualify the object. */
+function qualifiesObject([first]: readonly Action[]): boolean {
+  const object = first?.object.filter((word) => !DETERMINERS.has(word)) ?? [];
+  return object.length === 1 && actionOfName(object)?.plain === true;
+}
+
 function isOneAction(actions: readonly Action[]): boolean {
   const verbs = actions.map(({ verb }) => verb);
-  return IDIOMS.has(verbs.join("+")) || verbs.some((verb) => CALCULATIONS.has(verb));
+  return qualifiesObject(actions) || IDIOMS.has(verbs.join("+")) || verbs.some((verb) => CALCULATIONS.has(verb));
 }
 
 /** `get_name_and_email` and `get_title_and_update_time` have one verb and two objects. */
@@ -25,7 +39,7 @@ function isSecondVerb({ plain, doubtful, effect, object }: Action, first: Action
   // Reading back what was written is part of the write.
   if (effect === "read") return first.effect === "read";
   if (plain) return true;
-  if (first.effect === "read") return !doubtful && first.object.length === 0;
+  if (first.effect === "read") return first.object.length === 0 && (!doubtful || object.length > 0);
   return object.length === 0 ? !doubtful || first.object.length === 0 : !hasAny(object, REPORT_NOUNS);
 }
 
@@ -45,7 +59,7 @@ function byName({ words: name }: Wording): Jobs | undefined {
   return mix && { jobs, mix, evidence, at: "name", sequence };
 }
 
-function byDescription({ stated, opening, sentences, catchAll }: Wording): Jobs | undefined {
+function byDescription({ named, stated, opening, sentences, catchAll }: Wording): Jobs | undefined {
   // "Manage sprints: create, start and close them" has its list in the next sentence.
   const isHeading = stated.length === 1 && CATCH_ALL_VERBS.has(stated[0]?.verb ?? "");
   const sentence = isHeading ? (sentences[sentences.indexOf(opening) + 1] ?? "") : opening;
@@ -58,14 +72,24 @@ function byDescription({ stated, opening, sentences, catchAll }: Wording): Jobs 
   );
   const kinds = new Set(actions.map(({ effect }) => effect));
   if (kinds.size < 2 || isOneAction(actions)) return undefined;
+  if (named?.effect === "update" && actions.every(({ verb }) => LIST_EDITS.has(verb))) return undefined;
   const sharesObject = actions[0]?.object.length === 0;
   const isVaried = kinds.size > 2 || (isChoice && sharesObject && kinds.has("read"));
   const isMenu = catchAll || isHeading || ((isChoice || sharesObject) && isVaried);
-  const isWorkflow = actions.filter(lasts).length > 2 && (kinds.has("send") || kinds.size > 2);
+  const isWorkflow =
+    actions.filter(isWrite).length > 2 && actions.filter(lasts).length > 1 && (kinds.has("send") || kinds.size > 2);
   const jobs = asJobs(actions);
   const mix = isMenu || isWorkflow ? mixOf(jobs) : undefined;
   const evidence = `its description says ${quote(sentence)}`;
   return mix && { jobs, mix, evidence, fromProse: true, at: "description", sequence: !isMenu };
+}
+
+function byCrud({ named, catchAll, stated, opening }: Wording): Jobs | undefined {
+  if (!CRUD.test(opening) || !(catchAll || (!named && !stated.some(({ verb }) => DEPICTING_VERBS.has(verb)))))
+    return undefined;
+  const jobs = ["create", "get", "update", "delete"].map((verb) => ({ ...actionOfName([verb]), words: [verb] }));
+  const evidence = `its description says ${quote(opening)}`;
+  return { jobs, mix: "reads and writes", evidence, fromProse: true, at: "description" };
 }
 
 function gravity({ mix, fromProse }: Jobs): number {
@@ -79,7 +103,9 @@ export function severalJobs(tool: ListedTool): Jobs | undefined {
   if (!found.has(tool)) {
     const wording = wordingOf(tool);
     const bySelectors = selectorsOf(tool).map((selector) => jobsOfSelector(selector, tool));
-    const signs = [...bySelectors, byName(wording), byDescription(wording)].filter((sign) => sign !== undefined);
+    const signs = [...bySelectors, byName(wording), byDescription(wording), byCrud(wording)].filter(
+      (sign) => sign !== undefined,
+    );
     found.set(tool, signs.sort((a, b) => gravity(b) - gravity(a))[0]);
   }
   return found.get(tool);

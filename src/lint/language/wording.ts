@@ -32,7 +32,7 @@ export function wordingOf(listing: Listed): Wording {
     const [first = "", second = ""] = sentences;
     let [opening, stated] = [first, actionsOfSentence(first)];
     // A short first sentence with no verb is a label, such as "Orders:" or "Deprecated."
-    if (stated.length === 0 && first.length < 16) [opening, stated] = [second, actionsOfSentence(second)];
+    if (stated.length === 0 && first.length < 16 && second) [opening, stated] = [second, actionsOfSentence(second)];
     const named = actionOfName(words);
     const catchAll = hasAny(words, CATCH_ALL_VERBS) && (!named?.effect || named.doubtful);
     wording = {

@@ -3,8 +3,16 @@ import type { Effect, Listed, ListedTool } from "../../runtime/catalog.js";
 import { type Action, actionOfName, actionsOfSentence, coordinated, isWrite, lasts, type Write } from "./actions.js";
 import { severalJobs } from "./several-jobs.js";
 import { DETERMINERS, DOCUMENT_NOUNS, PREPOSITIONS, PROMPT_NOUNS, REPORT_NOUNS } from "./vocabulary/nouns.js";
-import { AND_THEN, CHANGES_NOTHING, FOR_THE_CALLER, KEPT_IN, ON_ACCESS, WHEN_ACCESSED } from "./vocabulary/phrases.js";
-import { ALSO_COMPUTE } from "./vocabulary/verbs.js";
+import {
+  AND_THEN,
+  BESIDES,
+  CHANGES_NOTHING,
+  FOR_THE_CALLER,
+  KEPT_IN,
+  ON_ACCESS,
+  WHEN_ACCESSED,
+} from "./vocabulary/phrases.js";
+import { ALSO_COMPUTE, PERSISTING, TAKES_ANY_OBJECT } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
 import { hasAny, isChinese, proseWords, quote, uriSegments } from "./words.js";
 
@@ -40,7 +48,9 @@ function aside({ sentences, opening, stated }: Wording): WriteSign | undefined {
     if (FOR_THE_CALLER.test(sentence)) continue;
     const isOpening = sentence === opening;
     // An imperative in a later sentence is advice to the caller: "Set the limit to see more".
-    const actions = isOpening ? stated.slice(1) : actionsOfSentence(sentence).filter(({ thirdPerson }) => thirdPerson);
+    const isOwn = ({ thirdPerson, verb }: Action): boolean =>
+      thirdPerson === true && (PERSISTING.has(verb) || BESIDES.test(sentence));
+    const actions = isOpening ? stated.slice(1) : actionsOfSentence(sentence).filter(isOwn);
     const write = actions.filter(lasts).find(({ verb, doubtful, object: [next = ""] }) => {
       if (doubtful || (ALSO_COMPUTE.has(verb) && !(isOpening && ["it", "them"].includes(next)))) return false;
       return isChinese(verb) ? AND_THEN.test(sentence) : DETERMINERS.has(next);
@@ -96,13 +106,19 @@ function byWording(wording: Wording): WriteSign | undefined {
     const isDocument = !first && description !== "" && DOCUMENT_NOUNS.has(named?.object.at(-1) ?? "");
     return standsAlone && !isDocument ? weigh(named, "its name", undefined, opening) : undefined;
   }
+  // "Connects to the registry and returns the record" only reads.
+  const isMeans = first.effect === "execute" && wording.stated.at(-1)?.effect === "read";
   if (!isWrite(named))
-    return lasts(first) && !first.doubtful && !(named && isSoft(first)) ? said(first, opening) : undefined;
+    return lasts(first) && !first.doubtful && !((named || isMeans) && isSoft(first)) ? said(first, opening) : undefined;
   // "Edits files" has a verb, where "Edits by a user" and "Edits made today" have a noun.
   const [next = ""] = first.object;
   const takesObject = first.thirdPerson && !PREPOSITIONS.has(next) && !/(?:ed|made|sent)$/.test(next);
   const isVerb = !named.doubtful || !first.doubtful || takesObject;
-  return isVerb && (lasts(named) || lasts(first)) ? weigh(named, "its name", first, opening) : undefined;
+  const sign = isVerb && (lasts(named) || lasts(first)) ? weigh(named, "its name", first, opening) : undefined;
+  // "Drop rates of a monster" may be a noun in both places, which is too little for an error.
+  const mayBeLabel =
+    !first.plain && !first.thirdPerson && first.object[1] === "of" && !TAKES_ANY_OBJECT.has(first.verb);
+  return sign && { ...sign, sure: sign.sure && !(mayBeLabel && !DETERMINERS.has(next)) };
 }
 
 /** One action with a read for its first step: `get_or_create_user`, `search_and_replace`. */

@@ -1,12 +1,14 @@
 import { type Words, words } from "./lists.js";
 
 export const DETERMINERS: Words = words(
-  "a an the one all any this these those it them its their your my our new existing multiple several some",
+  "a an the one all any this these those it them its their your my our new existing multiple several some two another",
 );
 
 export const PREPOSITIONS: Words = words(`
   of for from with by to in into on at about as via using per since between without
   根据 通过 按照 基于 用于 将 把 向 给 从 在 为 对`);
+
+export const DESTINATIONS: Words = words("to into between");
 
 export const CONJUNCTIONS: Words = words("and then also & + , ， 、 并且 并 然后 同时 以及 和 及 再");
 export const ALTERNATIVES: Words = words("or / 或者 或");
@@ -23,7 +25,7 @@ export const LEAD_INS: Words = words(`
 
 /** After a verb that may be a noun, these show that it is one: `deploy_logs`, "Update history". */
 export const REPORT_NOUNS: Words = words(`
-  status state history log logs info information detail details summary stats statistics metrics count list report
+  status state history log logs info information detail details summary stats statistics metrics count list report size
   notes policy policies plan progress result results options rate rates time times date frequency queue health
   version versions metadata overview capabilities requests settings config configuration
   状态 历史 日志 记录 信息 详情 列表 时间 日期 进度 结果 政策 规则 说明 的 中的 后的 过的`);
@@ -37,7 +39,7 @@ export const TRANSIENT_NOUNS: Words = words(`
   estimate forecast simulation calculation check checks validation diagnostics number numbers integers values sum
   days duration text string strings whitespace duplicates expression formula regex url hash uuid date together
   context outline comparison json csv matrix vectors representation overview breakdown timeline b html
-  aggregation aggregations filter filters lookup prediction inference backtest dax cypher graphql sparql promql logql
+  map ping intervals arrays aggregation aggregations filter filters lookup prediction inference backtest dax cypher graphql sparql promql logql
   nrql kql soql jql gaql
   查询 搜索 报告 报表 摘要 分析 图表 计划 方案 预览 数字 文本 字符串 表达式 链接`);
 
@@ -62,7 +64,7 @@ export const SELECTOR_SUFFIXES: Words = words("type name kind 类型 名称");
 
 /** Parameters that choose the job only when their options plainly are jobs. */
 export const LOOSE_SELECTORS: Words = words(
-  "mode type kind task intent function request do what tool choice endpoint direction 模式 类型 功能",
+  "mode type kind task intent function request do what tool choice endpoint direction step control 模式 类型 功能",
 );
 
 /** A `command` for one of these is a line of text, whatever examples its description gives. */
@@ -71,8 +73,11 @@ export const SHELLS: Words = words("shell terminal bash cli ssh powershell 终�
 /** Things that record or govern actions, so that an `action` of theirs is data: `list_audit_events`. */
 export const ABOUT_ACTIONS: Words = words(`
   audit event events log logs history activity activities permission permissions access policy policies rule rules
-  webhook webhooks hook trigger triggers alert monitor mock changes authorization acl grant
+  webhook webhooks hook trigger triggers alert monitor mock changes authorization acl grant automation automations
   审计 事件 日志 历史 权限 策略 规则`);
+
+/** A tool that is named for these, with no verb, reports on what was done. */
+export const RECORDS: Words = words("events logs history changes activity activities stats statistics 日志 历史 记录");
 
 /** A tool named with one of these is about the right to act. */
 export const ASKS_PERMISSION: Words = words("can may allowed permitted authorized grant simulate 鉴权");
@@ -99,7 +104,7 @@ export const PROMPT_PARTS: Words = words(`
   name names list text content contents body template templates library catalog index detail details version
   versions definition category categories switch transition recommendation recommendations file files message
   messages tool md txt all available initial server pattern patterns document documents resource resources system
-  custom usage relevant helpful installed local matching a an the
+  chain chains snippet snippets custom usage relevant helpful installed local matching a an the
   所有 可用 名称 列表 内容 模板 详情 库`);
 
 /** Words beside which such a noun is something else: a shell's prompt, a marketer's persona, a player's skill. */
@@ -107,19 +112,19 @@ export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
   {
     nouns: words("prompt prompts 提示词 提示语"),
     beside: words(`
-      shell terminal bash powershell dialog alert browser login consent permission password ivr voice audio negative
-      image images video diffusion journal journaling 终端 弹窗 语音 绘图 图片`),
+      shell terminal bash powershell dialog alert browser login consent permission password ivr audio negative
+      image images video diffusion journal journaling history log logs 终端 弹窗 语音 绘图 图片`),
   },
   {
     nouns: words("persona personas 人设"),
-    beside: words("buyer customer marketing audience ux research sales icp 客户 营销"),
+    beside: words("buyer customer marketing audience ux research speech sales icp 客户 营销"),
   },
   { nouns: words("agent agents"), beside: words("voice support call configuration config 客服") },
   {
     nouns: words("skill skills 技能"),
     beside: words(`
       job jobs resume cv employee employees candidate profile person user's member staff career taxonomy game player
-      hero champion character weapon rpg dnd spell spells monster alexa 游戏 英雄 简历 员工`),
+      hero champion character weapon rpg dnd spell spells monster alexa 游戏 英雄 简历 员工 候选人`),
   },
   {
     nouns: words("instructions"),

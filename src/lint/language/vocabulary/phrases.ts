@@ -28,6 +28,9 @@ export const KEPT_IN: RegExp =
 /** "Enables an app to find…" and "To create one, …" say what a caller may do, not what the tool does. */
 export const FOR_THE_CALLER: RegExp = /^\s*(?:enables? [^.]{0,80})?\bto\b/i;
 
+/** Announces something more that a tool does. */
+export const BESIDES: RegExp = /\b(?:also|additionally|permanently)\b/i;
+
 /** Chinese has no articles to show that a second verb is one, but these words do. */
 export const AND_THEN: RegExp = /并|同时|然后/;
 
@@ -37,6 +40,12 @@ export const MANY_PURPOSES: RegExp =
 /** A parameter that narrows a result or describes a record, and does not choose the job. */
 export const FILTERS: RegExp =
   /\bfilter|\bonly (?:return|show|include|list)|\bto (?:check|match|look for)\b|筛选|过滤/i;
+
+/** A parameter that says of itself that it chooses the job. */
+export const PERFORMS: RegExp = /\bto (?:perform|take|do|run|execute)\b|执行/i;
+
+/** All four kinds of action, in one word. */
+export const CRUD: RegExp = /\bcrud\b|增删改查|增删查改/i;
 
 /** Leads into a list of options in prose. */
 export const OPTIONS_FOLLOW: RegExp = anyOf(
@@ -48,7 +57,7 @@ export const OPTIONS_FOLLOW: RegExp = anyOf(
 
 /** The description says that what comes back is a prompt. */
 export const RETURNS_PROMPT: RegExp = anyOf(
-  /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system prompts?|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
+  /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system (?:prompts?|message)|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
   /^(?:an? |the )?(?:(?!an? |the )[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
   /\b(?:generates?|creates?|builds?|produces?)(?: [\w-]+){0,3} prompts? (?:for|to guide|that guides|instructing) (?:the |an? )?(?:ai|llm|assistant|agent|claude|you)\b/,
   /\bthis prompt (?:helps|guides|will|is for)\b/,
@@ -63,24 +72,27 @@ export const CASTS_A_ROLE: RegExp = anyOf(
 
 /** The description says that the model is to follow, or to become, what comes back. */
 export const STEERS_THE_MODEL: RegExp = anyOf(
-  /\b(?:instructions|rules|guidelines|guidance|workflow|steps|playbook|persona)\b[^.\n]{0,40}\b(?:model|assistant|llm|ai|agent|claude|you) (?:must|should|(?:is|are) to|to|will|needs? to) (?:follow|adopt|obey|carry out)\b/,
+  /\b(?:instructions|rules|guidelines|guidance|practices|workflows?|steps|playbook|persona)\b[^.\n]{0,40}\b(?:model|assistant|llm|ai|agents?|claude) (?:must|should|can|(?:is|are) to|to|will|needs? to) (?:follow|adopt|obey|carry out)\b/,
+  /\b(?:instructions|rules|guidelines|guidance|workflows?|playbook|persona)\b[^.\n]{0,40}\byou (?:must|should|(?:are )?to) (?:follow|adopt|obey)\b/,
   /\b(?:model|assistant|llm|ai|claude|you) (?:can|should|will|to) (?:become|act as|role-?play)\b/,
-  /\b(?:instructs|tells|guides|directs) the (?:model|assistant|llm|ai|agent)\b|\binstructs (?:ai|llm|claude)\b/,
+  /\b(?:instructs|tells|that tell|guides|leads|directs) the (?:model|assistant|llm|ai|agent)\b|\binstructs (?:ai|llm|claude)\b/,
   /\bfollow the (?:returned|resulting) (?:instructions|steps|workflow|prompt)/,
   /\b(?:adopts?|assumes?|takes? on|activates?|switch(?:es)? to|routes? [\w ]{0,20}to) (?:the|a|an|this|that) (?:[\w-]+ ){0,2}persona\b/,
-  /\b(?:instructions|guidelines|playbook) for (?:claude|the (?:model|assistant|llm|ai|agent)) (?:to|on)\b/,
+  /\b(?:instructions|guidelines|guidance|playbook|rules) for (?:claude|the (?:model|assistant|llm|ai|agent)) (?:to|on|about)\b/,
+  /\b(?:instructions|rules) for (?:claude|copilot|cursor|llms|(?:the |an? )?(?:ai|coding) (?:assistant|agent)s?)(?:[.,)]|$)/,
+  /(?:给|供)(?:AI|大?模型|助手)[^，。]{0,4}(?:指引|指令|规范)|(?:提示词|prompt)[，,]?\s?供(?:AI|大?模型|助手)/,
   /激活[^，。]{0,6}(?:专业|专家|AI)(?:角色|身份)|角色提示/,
-  /(?:模型|助手|AI|智能体)(?:必须|应当?|需要?)(?:严格)?(?:遵循|遵守|扮演)|(?:让|指导|引导)(?:大?模型|助手|AI)/,
+  /(?:模型|助手|AI|智能体)(?:必须|应当?|需要?)(?:严格)?(?:遵循|遵守|扮演)|(?:模型|助手|AI)[^，。]{0,12}必须先?阅读|(?:让|指导|引导)(?:大?模型|助手|AI)/,
 );
 
 /** Shows that skills, rules or workflows are a model's, and not a firewall's or an employee's. */
 export const FOR_A_MODEL: RegExp = anyOf(
   /\bskill\.md\b|\b(?:agents|claude)\.md\b|\bcursor ?rules\b|\bsystem prompts?\b|\bprompts?\b(?= templates?| library)|\bpersonas?\b/,
-  /\b(?:agent|assistant|ai|llm|claude|project|coding|behaviou?r(?:al)?) (?:skills?|rules?|instructions|guidelines|how-to|playbooks?|personalit(?:y|ies))\b/,
-  /\bfor (?:the |an? |your )?(?:ai|llm|assistant|model|coding agent|ai agent|agent(?= to))s?(?:[.,]|$| to\b| assistants?\b| agents?\b)/,
+  /\b(?:agent|assistant|ai|llm|claude|project|coding|behaviou?r(?:al)?) (?:skills?|rules?|instructions?|guidelines|how-to|playbooks?|personalit(?:y|ies))\b/,
+  /\bfor (?:the |an? |your )?(?:ai|llm|assistant|model|(?:ai )?coding (?:agent|assistant)|ai agent|agent(?= to))s?(?:[.,]|$| to\b| assistants?\b| agents?\b)/,
   /\bskill(?:'s)? (?:instructions|content|body)|\b(?:into|in) (?:the |your )?(?:context|conversation)\b|\b(?:act as|role-?play)\b/,
-  /\b(?:mode|role|expert)'s instructions\b|\b(?:model|assistant|llm|ai|agent) (?:must|should)\b/,
-  /\binstructions? manual\b|\bhow to use (?:this|the) (?:server|tools|toolbox)\b/,
+  /\b(?:mode|role|expert)'s instructions\b|\bassistant's (?:personality|role)\b|\b(?:model|assistant|llm|ai|agent) (?:must|should)\b/,
+  /\bcustom instructions?\b|\binstructions? manual\b|\bhow to use (?:this|the) (?:server|tools|toolbox)\b/,
   /提示词|人设|扮演|思维方式|(?:大模型|助手|AI|智能体)的?(?:技能|规则|指令|角色)/,
 );
 
@@ -94,13 +106,13 @@ export const WALKTHROUGH: RegExp = anyOf(
 export const CALL_FIRST: RegExp = anyOf(
   /\b(?:call|use|run|read) (?:this|it)(?: tool)? (?:first|immediately|before (?:any|doing|starting|using))/,
   /\bcall(?:ed)? (?:first\b|before (?:using |calling )?(?:any|all) other)/,
-  /\b(?:start|beginning) of (?:every|each|a|any|the) (?:[\w.-]+ ){0,3}(?:session|conversation|task|chat)\b/,
+  /\b(?:start|beginning) of (?:every|each|a|any|the) (?:[\w.-]+ ){0,3}(?:session|conversation|task|chat)\b|\bafter (?:each|every) user message\b/,
   /(?:首先|优先|必须先)调用(?:此|本|该)|(?:对话|会话|任务)开始(?:时|前)/,
 );
 
 /** What such a tool hands over when it is a system prompt by another road. */
 export const STANDING_ORDERS: RegExp =
-  /\b(?:instructions|guidelines|system prompt|persona|operating (?:manual|rules)|rules to follow)\b|指令|提示词|行为准则/i;
+  /\b(?:instructions|guidelines|system prompt|persona|operating (?:manual|rules)|rules to follow|how you (?:must|should))\b|指令|提示词|行为准则/i;
 
 /** Orders to the model. Advice on when a tool fits ("Use it when…") and facts about arguments are not among them. */
 export const ORDERS: readonly { pattern: RegExp; what: string }[] = [

@@ -6,9 +6,9 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
     get list search find fetch read query show view describe inspect lookup look retrieve count check browse peek
     analyze analyse calculate compute compare diff validate estimate predict explain summarize summarise
     preview recommend suggest discover explore detect return provide display obtain ping poll grep locate enumerate
-    determine measure subtract multiply divide geocode translate parse tell give scrape whoami recall examine identify
+    determine measure subtract multiply divide geocode translate parse tell give scrape whoami recall examine identify assess
     获取 查询 查看 搜索 检索 查找 读取 列出 列举 显示 展示 返回 统计 分析 计算 比较 对比 检查 校验 验证 预览 推荐
-    浏览 提供 得到 取得 翻译 解析 识别 查`),
+    浏览 提供 得到 取得 翻译 解析 识别 查 一览`),
   create: words(`
     create add insert register upload import clone duplicate copy fork append prepend attach provision initialize
     init book reserve schedule order record log store comment draft enqueue mint allocate backup mkdir remember
@@ -25,7 +25,7 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
     turn protect deny transition snooze escalate finalize void react kick cordon drain amend
     deprecate expire freeze hide unflag favorite associate
     disassociate dissociate mount authorize deauthorize demote downgrade vacuum abandon
-    rsvp fulfill settle restock unstage retract recover
+    rsvp fulfill settle restock equip unstage retract recover downvote bump
     更新 修改 编辑 设置 更改 变更 写入 保存 替换 重命名 移动 覆盖 分配 启用 禁用 停用 激活 标记 锁定 解锁 归档 恢复
     重置 配置 合并 同步 刷新 续费 审批 批准 拒绝 关闭 授权 回滚 撤销 绑定 解绑 订阅 关注 取关 收藏 点赞 切换 调整
     迁移 升级 取消 扣减 递增 冻结 解冻 置顶 拉黑 驳回 撤回 扩容 缩容 转交`),
@@ -37,7 +37,7 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
   send: words(`
     send post publish unpublish notify email mail message reply forward broadcast invite share submit tweet retweet
     push dispatch emit pay charge refund transfer withdraw deposit buy sell purchase place ship announce
-    swap stake redeem donate airdrop repay deliver
+    swap stake redeem donate airdrop repay deliver respond
     发送 发布 通知 回复 转发 广播 邀请 分享 提交 推送 支付 付款 扣款 退款 转账 提现 购买 群发 发表 发货 充值 买入 卖出 撤单`),
   execute: words(`
     execute exec run invoke call trigger launch start stop restart reboot shutdown kill pause resume retry
@@ -51,7 +51,7 @@ export const NEUTRAL_VERBS: Words = words(`
   generate build make convert render export download open load format extract transform capture draw resolve select
   test scan evaluate use take request prepare compose simulate filter sort split crawl wait choose pick adopt
   verify optimize enhance improve refine score rate grade tokenize sanitize moderate assume become summon
-  manage handle process perform do control operate ask mock intercept index issue
+  manage handle process perform do control operate ask expand compile mock intercept index issue
   生成 优化 构建 转换 渲染 导出 下载 打开 加载 提取 选择 使用 测试 管理 处理 控制`);
 
 /** Verbs that are often nouns, as in `sync_status`. Every Chinese verb is one too. */
@@ -85,7 +85,11 @@ export const WRITES_WITH: readonly { verb: string; objects: Words; effect: Effec
   { verb: "resolve", objects: words("incident issue ticket alert thread comment conversation case"), effect: "update" },
   { verb: "open", objects: words("ticket pr pull position account case dispute tab"), effect: "create" },
   { verb: "request", objects: words("refund review approval access update refresh payout leave"), effect: "send" },
-  { verb: "make", objects: words("payment reservation booking purchase move note directory folder"), effect: "create" },
+  {
+    verb: "make",
+    objects: words("payment call reservation booking purchase move note directory folder"),
+    effect: "create",
+  },
   { verb: "issue", objects: words("refund certificate invoice credit"), effect: "send" },
   { verb: "capture", objects: words("payment charge order"), effect: "send" },
   { verb: "process", objects: words("payment refund payout"), effect: "send" },
@@ -94,7 +98,7 @@ export const WRITES_WITH: readonly { verb: string; objects: Words; effect: Effec
 
 /** Words that name a job as a selector's whole option, and seldom anywhere else. */
 export const OPTION_EFFECTS: ReadonlyMap<string, string> = groups(
-  "get ls ps cat stat head tail exists current",
+  "get ls ps cat stat head tail exists current download",
   "create new",
   "update done finish resolve",
   "execute begin end continue skip step up down exit focus minimize maximize seek",
@@ -120,6 +124,10 @@ export const ALSO_COMPUTE: Words = words(`
   execute exec run invoke call eval start launch send post submit navigate scroll hover connect init initialize
   创建 添加 增加 合并 替换 移除 执行 运行 调用 发送`);
 
+/** Past a description's opening, other writes are as often about the answer: "Drops the images", "Sets the limit". */
+export const PERSISTING: Words = words(`
+  delete purge clear mark reset increment decrement save persist archive notify email consume acknowledge charge revoke`);
+
 /** Verbs that promise nothing in particular. */
 export const CATCH_ALL_VERBS: Words = words(`
   manage manager management handle handler control controller operations ops actions crud 管理 处理 控制`);
@@ -134,10 +142,14 @@ export const SAME_JOB: readonly Words[] = [
   "buy sell 购买",
   "copy move 复制 移动",
   "delete remove trash purge archive destroy 删除 移除",
-  "click press release type tap hover",
+  "click press release type tap hover down up",
+  "vote upvote downvote",
   "open close reopen 打开 关闭",
   "create add draft publish schedule 创建 发布",
 ].map(words);
+
+/** Beside `hide`, `show` is no read. */
+export const VISIBILITY: Words = words("show hide toggle 显示 隐藏");
 
 /** Ways to change the members of a list, as a `mode` of one update. */
 export const LIST_EDITS: Words = words("add remove set replace append clear");
@@ -145,7 +157,10 @@ export const LIST_EDITS: Words = words("add remove set replace append clear");
 /** Beside one of these, `add` is arithmetic and `replace` is work on a value. */
 export const CALCULATIONS: Words = words(`
   subtract multiply divide sum average uppercase lowercase trim crop flip blur union intersect encode decode
-  capitalize reverse mul div sqrt mean median`);
+  capitalize reverse mul div sqrt mean median transpose inverse slugify stringify flatten grayscale sharpen`);
+
+/** Beside no other write, these options ask for a value: a language server's `hover`, a string's `replace`. */
+export const WEAK_WRITES: Words = words("hover complete call eval join replace merge resize rotate scale apply");
 
 /** Two verbs that name one action. */
 export const IDIOMS: Words = words(`
@@ -169,7 +184,11 @@ export const PROMISES: readonly { verbs: Words; effects: readonly Effect[] }[] =
   { verbs: words("send notify broadcast 发送 群发"), effects: ["send"] },
 ];
 
-export const SEARCHING: Words = words("查询 搜索 检索 查看");
+/** They may lead up to the verb that matters. */
+export const MEANS: Words = words("调用 使用");
+
+/** As the last word of a Chinese phrase, they are its verb. */
+export const SEARCHING: Words = words("查询 搜索 检索 查看 一览");
 
 export const FETCHING_VERBS: Words = words("get list read show view describe fetch retrieve 获取 列出 读取 查看");
 
@@ -177,7 +196,7 @@ export const FETCHING_VERBS: Words = words("get list read show view describe fet
 export const SERVING_VERBS: Words = words(`
   get list search find fetch read query show view describe lookup retrieve browse recommend suggest discover return
   provide load use select choose pick adopt activate switch apply render run execute invoke call start download
-  assume become summon manage
+  assume become summon manage resolve fill expand compile
   获取 查询 查看 搜索 检索 查找 读取 列出 返回 推荐 加载 使用 选择 激活 切换 执行 调用`);
 
 /** These put a persona on, though they only edit a prompt. */

@@ -1,0 +1,82 @@
+// Tells options that are only values, which a tool finds, stores or works on, from jobs that it does.
+import { type Action, coordinated, mayBeNoun } from "./actions.js";
+import { type Job, writes } from "./jobs.js";
+import type { Selector } from "./selectors.js";
+import { ABOUT_ACTIONS, ASKS_PERMISSION, DETERMINERS, RECORDS, SHELLS } from "./vocabulary/nouns.js";
+import { FILTERS, PERFORMS } from "./vocabulary/phrases.js";
+import { CALCULATIONS, DEPICTING_VERBS, FETCHING_VERBS, REQUESTING, WEAK_WRITES } from "./vocabulary/verbs.js";
+import type { Wording } from "./wording.js";
+import { hasAny, proseWords, textOf } from "./words.js";
+
+const HTTP_METHOD = /^(get|head|options|post|put|patch|delete|any|all)$/i;
+
+function offers(jobs: readonly Job[], ...verbs: string[]): boolean {
+  return jobs.some(({ verb = "" }) => verbs.includes(verb));
+}
+
+/** A tool that manages things has a way to look at them. `read` does not count, being a kind of access too. */
+function offersLook(jobs: readonly Job[]): boolean {
+  return jobs.some(({ verb = "" }) => verb !== "read" && FETCHING_VERBS.has(verb));
+}
+
+function isCalculation(jobs: readonly Job[]): boolean {
+  const computes = jobs.some(({ words }) => words.length === 1 && hasAny(words, CALCULATIONS));
+  return computes && !offersLook(jobs) && !offers(jobs, "create", "delete");
+}
+
+/** An HTTP method to store, a shell command's examples, or a thing to generate. */
+function isPayload({ options, path, fromProse }: Selector, jobs: readonly Job[], wording: Wording): boolean {
+  const { named, stated, words } = wording;
+  const [first] = stated;
+  if (/method$/i.test(path) && options.every((option) => HTTP_METHOD.test(option))) {
+    return !hasAny(named && !named.doubtful ? [named.verb] : [...words, first?.verb ?? ""], REQUESTING);
+  }
+  const isCommandLine = fromProse && /^(command|cmd)$/.test(path);
+  if (isCommandLine && hasAny([...words, ...(first?.object ?? [])], SHELLS)) return true;
+  const verb = first?.verb ?? words[0] ?? "";
+  return DEPICTING_VERBS.has(verb) && stated.length < 2 && !offers(jobs, verb);
+}
+
+/** The kinds of record in `table_stats`, or the `mode` of `acquire_lock`, "Acquire a lock". */
+function isDetail({ explicit }: Selector, jobs: readonly Job[], { named, stated, words, opening }: Wording): boolean {
+  if (offersLook(jobs)) return false;
+  if (!named && stated.length === 0 && RECORDS.has(words.at(-1) ?? "")) return true;
+  const [verb = "", next = ""] = proseWords(opening);
+  return !explicit && verb === words[0] && DETERMINERS.has(next) && stated.length < 2 && !offers(jobs, verb);
+}
+
+/** For a tool whose own verb is a read. */
+function isTopic({ schema }: Selector, jobs: readonly Job[], own: Action, wording: Wording): boolean {
+  const { named, stated, opening } = wording;
+  const isSaidTwice = own === named && stated[0]?.effect === "read" && coordinated(proseWords(opening)).length === 1;
+  if (isSaidTwice && jobs.some(writes) && !PERFORMS.test(textOf(schema.description))) return true;
+  return !offers(jobs, own.verb, ...FETCHING_VERBS);
+}
+
+/** Weighs the options against the one verb that the tool has, if it has one. */
+function isBesideOwnVerb(selector: Selector, jobs: readonly Job[], wording: Wording): boolean {
+  const { repeated, explicit } = selector;
+  const { named, stated, words } = wording;
+  const own = [named, ...(stated.length === 1 ? stated : [])].find((action) => action?.effect && !action.doubtful);
+  if (!own || own.effect === "execute") return repeated && !explicit;
+  if (own === named && (repeated || (hasAny(words, ABOUT_ACTIONS) && words.at(-1) !== own.verb))) return true;
+  if (own.effect === "read") return isTopic(selector, jobs, own, wording);
+  // An invoice is paid by `card`, `transfer` or `check`.
+  const areNouns = jobs.every(({ verb }) => !verb || mayBeNoun(verb)) && jobs.some(({ verb }) => !verb);
+  if (own.effect === "send" && areNouns) return true;
+  return (own.effect === "create" || !explicit) && !jobs.some(({ effect }) => effect === own.effect);
+}
+
+export function isData(selector: Selector, jobs: readonly Job[], wording: Wording): boolean {
+  if (isCalculation(jobs)) return true;
+  if (wording.catchAll) return false;
+  const changes = jobs.filter(writes);
+  return (
+    (changes.length > 0 && changes.every(({ verb = "" }) => WEAK_WRITES.has(verb))) ||
+    hasAny(wording.words, ASKS_PERMISSION) ||
+    FILTERS.test(textOf(selector.schema.description).slice(0, 60)) ||
+    isPayload(selector, jobs, wording) ||
+    isDetail(selector, jobs, wording) ||
+    isBesideOwnVerb(selector, jobs, wording)
+  );
+}
