@@ -178,3 +178,21 @@ test.each([
   const old = `const fs = require("fs"); const wipe = () => ${RM}; ${exported}`;
   expect(await writesOf(handler, { "src/old.cjs": old })).toBe(expected);
 });
+
+test("a name is found through a circle of `export *`", async () => {
+  const files = {
+    "src/lib/index.ts": 'export * from "./a.js"; export * from "./b.js";',
+    "src/lib/a.ts": 'export * from "./index.js"; import { files } from "./index.js"; export const drop = files.rmSync;',
+    "src/lib/b.ts": 'export * as files from "node:fs";',
+  };
+  expect(await writesOf('import { drop } from "../lib/index.js"; export default () => drop("a");', files)).toBe(
+    "delete",
+  );
+});
+
+test.each([
+  [`export default () => "a"${' + "b"'.repeat(50_000)};`, /get_item\.ts.*nested too deeply/],
+  [Buffer.from("\uFEFFexport default () => 1;", "utf16le"), /not UTF-8/],
+])("a handler that cannot be read is refused with the cause (%#)", async (handler, cause) => {
+  await expect(writesOf(handler)).rejects.toThrow(cause);
+});

@@ -18,17 +18,27 @@ interface Module {
   exports: Map<string, Export>;
   /** Each `export * from`. */
   stars: Ts.StringLiteral[];
+  /** Runs the file's top level. Absent once that has begun. */
+  start?: () => void;
+}
+
+/** What a module's `export *` lines offer, through any number of files. */
+interface Starred {
+  /** The file that declares each name. */
+  files: Map<string, string>;
+  library?: Ts.StringLiteral;
 }
 
 const { DefaultKeyword, ExportKeyword } = ts.SyntaxKind;
 
-/** The project's modules. Each is run once, as start-up, when something first needs it. */
+/** The project's modules. Each is run once, as start-up, when something first needs one of its exports. */
 export class Modules {
   readonly tracer: Tracer = new Tracer((specifier, site) => this.#import(specifier, site));
   readonly #sources: Sources;
   readonly #generatedDir: string;
   readonly #promptFiles: Set<string>;
-  readonly #loaded = new Map<string, Module>();
+  readonly #declared = new Map<string, Module>();
+  readonly #starred = new Map<string, Starred>();
   /** Lookups in progress, since re-exports may form a circle. */
   readonly #pending = new Set<unknown>();
 
@@ -39,19 +49,33 @@ export class Modules {
   }
 
   exportOf(file: string, name: string): Export | undefined {
-    const module = this.#load(file);
+    const module = this.#declare(file);
+    module.start?.();
     const own = module.exports.get(name);
-    if (own || name === "default") return own;
-    for (const node of module.stars) {
-      const values = this.#once(node, () => {
-        const [from] = this.#import(node.text, node);
-        return from?.kind === "namespace" ? from.exported(name) : undefined;
-      });
-      if (values) return { node, values: () => values };
-    }
+    if (own || name === "default" || module.stars.length === 0) return own;
+    const { files, library } = this.#starredBy(file);
+    const source = files.get(name);
+    if (source) return this.exportOf(source, name);
     // Only a library itself knows what it exports.
-    const library = module.stars.find((node) => this.#import(node.text, node)[0]?.kind === "opaque");
     return library && { node: library, values: () => member(this.#import(library.text, library), name) };
+  }
+
+  #starredBy(file: string): Starred {
+    const known = this.#starred.get(file);
+    if (known) return known;
+    const starred: Starred = { files: new Map() };
+    this.#starred.set(file, starred);
+    const reached = new Set([file]);
+    for (const current of reached) {
+      const { exports, stars } = this.#declare(current);
+      for (const name of exports.keys()) if (!starred.files.has(name)) starred.files.set(name, current);
+      for (const star of stars) {
+        const target = this.#sources.resolve(star.text, current);
+        if (target && !target.startsWith(this.#generatedDir)) reached.add(target);
+        else starred.library ??= star;
+      }
+    }
+    return starred;
   }
 
   #once<T>(key: unknown, lookUp: () => T): T | undefined {
@@ -127,27 +151,28 @@ export class Modules {
     };
   }
 
-  #load(file: string): Module {
-    const known = this.#loaded.get(file);
+  #declare(file: string): Module {
+    const known = this.#declared.get(file);
     if (known) return known;
     const module: Module = { exports: new Map(), stars: [] };
-    this.#loaded.set(file, module);
+    this.#declared.set(file, module);
     const source = this.#sources.parse(file);
     if (!source) return module;
-    const { statements } = source;
     const scope = new Scope(this.tracer);
     const collectCommonJs = this.#offerCommonJs(source, scope, module);
-    for (const statement of statements) {
+    for (const statement of source.statements) {
       if (ts.isImportDeclaration(statement)) this.#declareImports(statement, scope);
       else this.#declareExports(statement, scope, module);
     }
-    this.tracer.during(new Run(true), () => executeAll(statements, scope));
-    collectCommonJs();
-    if (this.#promptFiles.has(file)) {
+    module.start = () => {
+      module.start = undefined;
+      this.tracer.during(new Run(true), () => executeAll(source.statements, scope));
+      collectCommonJs();
+      if (!this.#promptFiles.has(file)) return;
       for (const handler of module.exports.get("default")?.values() ?? []) {
         if (!UNKNOWN.includes(handler)) this.tracer.promptHandlers.set(handler, file);
       }
-    }
+    };
     return module;
   }
 }

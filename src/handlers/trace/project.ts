@@ -1,5 +1,8 @@
 // Reads a project's handlers. This is the one part of the analysis that loads the compiler.
+
+import { displayPath } from "../../diagnostics/format/display.js";
 import type { Location } from "../../diagnostics/text-file.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
 import type { ReadFile } from "../code-files.js";
 import {
   type ExportFacts,
@@ -118,37 +121,52 @@ function traceExport(tracer: Tracer, name: ExportName, { node, values }: Export,
   };
 }
 
+/** What setup.ts returns. */
+function appOf(modules: Modules, setupFile: string): Values {
+  const setup = modules.exportOf(setupFile, "default")?.values() ?? UNKNOWN;
+  const args = [[opaque(ORIGINS.context)]];
+  return union(...setup.map((value) => (value.kind === "function" ? invoke(value, args, undefined) : UNKNOWN)));
+}
+
+/** The parser and the tracer both recurse, so an expression thousands of levels deep exhausts the stack. */
+function reading<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new UsageError(
+      `Cannot read ${displayPath(file)}: it, or a file that it imports, has an expression that is nested too deeply.`,
+      "Split the expression, or move its data into a JSON file.",
+    );
+  }
+}
+
 export function traceProject(request: TraceRequest, read: ReadFile): HandlerAnalysis {
   const sources = new Sources(request.root, read);
   const modules = new Modules(sources, request.generatedDir, request.promptFiles);
-  const { tracer } = modules;
-  const setup = modules.exportOf(request.setupFile, "default")?.values() ?? UNKNOWN;
-  const setupArgs = [[opaque(ORIGINS.context)]];
-  const app = union(
-    ...setup.map((value) => (value.kind === "function" ? invoke(value, setupArgs, undefined) : UNKNOWN)),
-  );
-  for (const file of request.promptFiles) modules.exportOf(file, "default");
+  const app = reading(request.setupFile, () => appOf(modules, request.setupFile));
+  for (const file of request.promptFiles) reading(file, () => modules.exportOf(file, "default"));
 
-  const files: Record<string, FileFacts> = {};
-  for (const file of [request.setupFile, ...request.handlerFiles]) {
+  function factsOf(file: string): [string, FileFacts][] {
     const source = sources.parse(file);
-    if (!source) continue;
+    if (!source) return [];
     const facts: FileFacts = { syntaxError: syntaxErrorOf(source), exports: {} };
-    files[file] = facts;
     for (const name of facts.syntaxError ? [] : HANDLER_EXPORTS) {
       const found = modules.exportOf(file, name);
       if (!found) continue;
       facts.exports[name] =
         file === request.setupFile
           ? { at: locateNode(found.node), writes: [], promptResults: [] }
-          : traceExport(tracer, name, found, app);
+          : traceExport(modules.tracer, name, found, app);
     }
+    return [[file, facts]];
   }
 
+  const traced = [request.setupFile, ...request.handlerFiles].flatMap((file) => reading(file, () => factsOf(file)));
   const unnamed = request.unnamedFiles.flatMap((file) => {
-    const found = modules.exportOf(file, "default");
+    const found = reading(file, () => modules.exportOf(file, "default"));
     return found?.values().some(({ kind }) => kind === "function" || kind === "opaque") ? [locateNode(found.node)] : [];
   });
   const imported = new Set(unnamed.length > 0 ? request.sourceFiles.flatMap((file) => sources.importsOf(file)) : []);
-  return { files, orphans: unnamed.filter(({ file }) => !imported.has(file)) };
+  return { files: Object.fromEntries(traced), orphans: unnamed.filter(({ file }) => !imported.has(file)) };
 }
