@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { findManifest, load } from "../load.js";
@@ -12,7 +12,7 @@ interface Side {
 }
 
 function parseSide(text: string): Side {
-  const stats = statSync(text, { throwIfNoEntry: false });
+  const stats = existsSync(text) ? statSync(text) : undefined;
   if (stats && !stats.isDirectory()) return { file: resolve(text) };
   const [, name = text, path] = /^([^:]+):(.+)$/s.exec(text) ?? [];
   const revision = findRevision(name);

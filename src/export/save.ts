@@ -23,14 +23,14 @@ function isStamped(text: string): boolean {
 
 /** Replaces only an unedited export. JSON has no room for a stamp, so the cache under `root` remembers it. */
 export function save(out: string, text: string, root: string, force: boolean): void {
-  const stats = statSync(out, { throwIfNoEntry: false });
+  const stats = existsSync(out) ? statSync(out) : undefined;
   if (stats?.isDirectory()) throw new UsageError(`${out} is a folder.`, "--out takes the name of a file.");
   if (stats && !stats.isFile()) {
     // A device or a pipe, such as /dev/stdout, is written to and never replaced.
     writeFileSync(out, text);
     return;
   }
-  const file = existsSync(out) ? realpathSync(out) : resolve(out);
+  const file = stats ? realpathSync(out) : resolve(out);
   const written = readCache<Record<string, string>>(root, "exports") ?? {};
   const old = stats && !force ? Buffer.from(disk.read(file)).toString() : "";
   if (old !== "" && !isStamped(old) && ![digest(text), written[file]].includes(digest(old))) {

@@ -53,6 +53,7 @@ test("what cannot be judged fails only with --strict", async () => {
 
 test.each([
   [["nope"], "There is no file nope, and git knows no ref nope here."],
+  [["mcpgen.yaml/a"], "There is no file mcpgen.yaml/a"],
   [["v1", "default.yaml"], "app/default.yaml: there is no such file in v1"],
   [["mcpgen.yaml", "broken.yaml"], "broken.yaml:10"],
 ])("%j cannot be compared", async (args, message) => {

@@ -61,6 +61,7 @@ test.each([
 
 test.each([
   [["htlm"], "Did you mean `html`?"],
+  [["html", "--out", "mcpgen.yaml/a.html"], "could not be written"],
   [["html", "--url", "https://example.com"], "--url does not apply"],
 ])("export %j is wrong usage", async (args, message) => {
   expect(await mcpgen(["export", ...args], project)).toEqual({
