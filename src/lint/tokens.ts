@@ -10,8 +10,21 @@ export function estimateTokens(value: unknown): number {
   return Math.ceil((text.length - other) / 4) + other;
 }
 
-/** What hosts give the model of each tool on every turn, heaviest first. */
-export function toolCosts(tools: readonly Tool[]): { total: number; heaviest: string } {
+interface ToolCosts {
+  total: number;
+  heaviest: string;
+}
+
+const known = new WeakMap<readonly Tool[], ToolCosts>();
+
+/** What hosts give the model of each tool on every turn. */
+export function toolCosts(tools: readonly Tool[]): ToolCosts {
+  const costs = known.get(tools) ?? measure(tools);
+  known.set(tools, costs);
+  return costs;
+}
+
+function measure(tools: readonly Tool[]): ToolCosts {
   const costs = tools
     .map(({ listing: { name, description, inputSchema } }) => ({
       name,

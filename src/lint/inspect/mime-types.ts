@@ -28,5 +28,5 @@ const BY_EXTENSION: Readonly<Record<string, readonly string[]>> = {
 
 /** The types that suit a file name or a URI, where its ending is a well-known one. */
 export function typesForName(name: string): readonly string[] {
-  return own(BY_EXTENSION, extname(name.replace(/\{[?&#][^}]*\}|[?#].*/g, "")).toLowerCase()) ?? [];
+  return own(BY_EXTENSION, extname(name.replace(/\{[?&#][^{}]*\}|[?#].*/g, "")).toLowerCase()) ?? [];
 }

@@ -116,7 +116,7 @@ export function isCondition({ keyword = "", parent }: SchemaNode): boolean {
 
 /** Written as plain JSON Schema, which nothing has checked yet. */
 export function isRaw({ place }: SchemaNode): boolean {
-  const [, , key] = place.path.slice(place.path[0] === "result" ? 1 : 0);
+  const key = place.path[place.path[0] === "result" ? 3 : 2];
   return key === "inputSchema" || key === "outputSchema";
 }
 

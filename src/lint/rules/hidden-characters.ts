@@ -59,8 +59,9 @@ function* inListings(model: ServerModel): Iterable<Finding> {
     const origin = schemaOrigins.get(value as JsonSchema)?.place;
     const [place, steps] = origin ? [origin, []] : [base, path];
     const before = found.length;
-    for (const [key, child] of Object.entries(value)) {
-      const hidden = [...hiddenIn(key), ...(typeof child === "string" ? hiddenIn(child) : [])];
+    for (const key of Object.keys(value)) {
+      const child = (value as Record<string, unknown>)[key];
+      const hidden = hiddenIn(typeof child === "string" ? `${key} ${child}` : key);
       if (hidden.length > 0)
         found.push(finding(hidden, at(place, ...steps, key), subject, /^(description|title)$/.test(key)));
       if (typeof child === "object") visit(child, place, [...steps, key], subject);

@@ -1,11 +1,11 @@
 import { keywordPlace, schemaNodes } from "../inspect/schemas.js";
 import type { Rule } from "../rule.js";
 
-const BOUNDS: readonly (readonly [low: string, high: string])[] = [
-  ["minimum", "maximum"],
-  ["minLength", "maxLength"],
-  ["minItems", "maxItems"],
-  ["minProperties", "maxProperties"],
+const BOUNDS: readonly { low: string; high: string }[] = [
+  { low: "minimum", high: "maximum" },
+  { low: "minLength", high: "maxLength" },
+  { low: "minItems", high: "maxItems" },
+  { low: "minProperties", high: "maxProperties" },
 ];
 
 const example = (bounds: string): Record<string, string> => ({
@@ -26,7 +26,7 @@ export const impossibleRange: Rule = {
   right: example("minimum: 1, maximum: 50"),
   *check({ model }) {
     for (const node of schemaNodes(model)) {
-      for (const [low, high] of BOUNDS) {
+      for (const { low, high } of BOUNDS) {
         const least = node.schema[low];
         const most = node.schema[high];
         if (typeof least !== "number" || typeof most !== "number" || least <= most) continue;

@@ -22,7 +22,7 @@ export const unescapedUri: Rule = {
       const { uri } = subject.listing;
       // Half a character is `invalid-uri`'s to report, and cannot be escaped.
       if (/\p{Cs}/u.test(uri) || encodeReserved(uri) === uri) continue;
-      const hasVariable = /\{.*\}/.test(uri);
+      const hasVariable = /\{[^{}]*\}/.test(uri);
       yield {
         at: uriPlace(model, subject),
         subject,
