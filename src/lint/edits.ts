@@ -1,11 +1,20 @@
 // Edits to a manifest's text for `--fix`. Each gives nothing where it cannot be sure of keeping the rest as it is.
-import { isMap, isScalar, type Scalar } from "yaml";
+import { isAlias, isMap, isScalar, type Scalar } from "yaml";
 import type { TextEdit } from "../diagnostics/diagnostic.js";
 import type { Place } from "../manifest/source.js";
 
-function scalarAt({ source, path }: Place): Scalar | undefined {
-  const { value, exact } = source.find(path);
-  return exact && isScalar(value) ? value : undefined;
+/** What is under an anchor, an alias or a merge key may stand in other places too, where it is right as it is. */
+function mayBeShared({ source, path }: Place): boolean {
+  return path.some((_, index) => {
+    const steps = path.slice(0, index + 1);
+    const { value } = source.find(steps);
+    return isAlias(value) || value?.anchor !== undefined || source.find([...steps, "<<"]).exact;
+  });
+}
+
+function scalarAt(place: Place): Scalar | undefined {
+  const { value, exact } = place.source.find(place.path);
+  return exact && isScalar(value) && !mayBeShared(place) ? value : undefined;
 }
 
 /** Rewrites a scalar as it is spelt in the file, quotes included. */
@@ -22,8 +31,7 @@ export function respell(place: Place, change: (spelling: string, scalar: Scalar)
 export function insertBefore({ source, path }: Place, key: string, value: string): TextEdit[] | undefined {
   const found = source.find(path).key;
   const map = source.find(path.slice(0, -1)).value;
-  // A key that is merged in from an anchor stands in a map that others share.
-  if (!found?.range || !isMap(map) || !map.items.some((pair) => pair.key === found)) return undefined;
+  if (!found?.range || !isMap(map) || mayBeShared({ source, path })) return undefined;
   const [start] = found.range;
   const column = source.locateRange(start).column - 1;
   const lineBreak = (source.text.includes("\r\n") ? "\r\n" : "\n") + " ".repeat(column);

@@ -156,6 +156,21 @@ resources:
     expect(readFileSync(join(folder, "mcpgen.yaml"), "utf8")).toBe(after.replaceAll("\n", lineEnd));
   });
 
+  test("leaves a value that anchors share, which is right in its other place", async () => {
+    const shared = `${HEADER}tools:
+  find_trees:
+    effect: read
+    input:
+      a: { type: integer, enum: &sizes [1, 2] }
+      b: { type: string, enum: *sizes }
+      c: &count { type: integer, default: 5 }
+      d: { <<: *count, type: string }
+`;
+    const folder = makeFolder({ "mcpgen.yaml": shared });
+    expect((await mcpgen(["lint", "--fix"], folder)).stdout).toMatch(/enum-type-mismatch.*invalid-default/s);
+    expect(readFileSync(join(folder, "mcpgen.yaml"), "utf8")).toBe(shared);
+  });
+
   test("leaves what needs a decision, and refuses a listing", async () => {
     const folder = makeFolder({ "mcpgen.yaml": WARNED, "tools.json": '{ "tools": [] }' });
     const [own, listing] = await Promise.all([
