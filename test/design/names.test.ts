@@ -50,7 +50,17 @@ test.each([
 });
 
 test("vague names", () => {
-  const server = named("do_it", "tool1", "processData", "处理数据", "search", "update_task", "run_tests", "42");
+  const server = named(
+    "do_it",
+    "tool1",
+    "processData",
+    "处理数据",
+    "search",
+    "update_task",
+    "run_tests",
+    "get_call",
+    "42",
+  );
   const vague = findings(vagueName, server).map(({ subject }) => subject.name);
   expect(vague).toEqual(["do_it", "tool1", "processData", "处理数据"]);
 });

@@ -1,4 +1,5 @@
 import { VAGUE_WORDS } from "../language/vocabulary/nouns.js";
+import { ALSO_NOUNS, MOSTLY_NOUNS } from "../language/vocabulary/verbs.js";
 import { wordingOf } from "../language/wording.js";
 import type { Finding, LintInput, Rule } from "../rule.js";
 
@@ -31,6 +32,8 @@ export const vagueName: Rule = {
     for (const tool of model.tools) {
       const words = wordingOf(tool.listing).words.filter((word) => !/^\d+$/.test(word));
       if (words.length === 0 || !words.every((word) => VAGUE_WORDS.has(word))) continue;
+      // In `get_call` and `update_run`, the last word is the thing acted on.
+      if (words.length > 1 && [ALSO_NOUNS, MOSTLY_NOUNS].some((nouns) => nouns.has(words.at(-1) ?? ""))) continue;
       yield {
         at: tool.place,
         subject: tool,
