@@ -207,7 +207,8 @@ export interface Catalog {
   /** Each scope that the manifest mentions, with those that it implies directly. */
   scopes: Record<string, string[]>;
   setup: SetupModule;
-  tools: ToolEntry[];
+  /** With `[]`, tsc checks entries one by one. Otherwise it joins their types, and gives up at about a thousand. */
+  tools: ToolEntry[] | [];
   resources: ResourceEntry[];
   resourceTemplates: ResourceTemplateEntry[];
   prompts: PromptEntry[];
