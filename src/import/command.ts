@@ -50,10 +50,6 @@ async function fromFile(path: string, manifest: string, options: ImportOptions):
   const parsed = parseData(source.file, source.text);
   const { data } = parsed;
   if (isOpenApi(data)) return settle(draftFromOpenApi(await bundle(source.file, parsed), options), manifest);
-  // What `jq .tools` leaves of a listing.
-  if (Array.isArray(data) && data.some((tool) => isRecord(tool) && "inputSchema" in tool)) {
-    return fromListing(new Source(source.file, JSON.stringify({ tools: data })), manifest, options);
-  }
   if (isListForm(data)) {
     refuseOpenApiFlags(options);
     return convertListForm(source, manifest, options.name);

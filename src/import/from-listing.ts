@@ -1,4 +1,5 @@
 // A server's listing into a draft that lists the same.
+import { createHash } from "node:crypto";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { inferEffect } from "../lint/language/effect.js";
 import { isRecord, type JsonSchema, resolveRef } from "../model/schema.js";
@@ -10,6 +11,10 @@ import { type FieldContext, restates, type Side, shorten, toField } from "./writ
 import { Types } from "./write/types.js";
 
 function contextFor(root: JsonSchema, side: Side, tool: string, types: Types): FieldContext {
+  // Tools that carry the same definitions share their types.
+  const definitions = createHash("sha256")
+    .update(JSON.stringify([root.$defs, root.definitions]))
+    .digest("hex");
   const context: FieldContext = {
     side,
     refer(ref: unknown): string {
@@ -19,10 +24,7 @@ function contextFor(root: JsonSchema, side: Side, tool: string, types: Types): F
         String(ref)
           .split("/")
           .findLast((token) => !/^(\d+|items|anyOf|oneOf|allOf)$/.test(token)) ?? tool;
-      // Tools that carry the same definitions share their types.
-      const scope = /^#\/(\$defs|definitions)\//.test(String(ref))
-        ? JSON.stringify(root.$defs ?? root.definitions)
-        : tool;
+      const scope = /^#\/(\$defs|definitions)\//.test(String(ref)) ? definitions : tool;
       return types.define(`${side} ${ref} ${scope}`, name, () => toField(target, context, name));
     },
   };

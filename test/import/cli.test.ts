@@ -56,11 +56,9 @@ test("a file gives the same manifest however it was saved", async () => {
   expect(first.text).toContain("listOrders");
 });
 
-test("a listing may be a whole response, or its list of tools alone", async () => {
+test("a listing may be a whole response", async () => {
   const tools = [{ name: "get_time", inputSchema: { type: "object" } }];
-  for (const form of [{ jsonrpc: "2.0", id: 1, result: { tools } }, tools]) {
-    expect((await importSource(form)).manifest.tools).toHaveProperty("get_time");
-  }
+  expect((await importSource({ jsonrpc: "2.0", id: 1, result: { tools } })).manifest.tools).toHaveProperty("get_time");
 });
 
 describe("references", () => {
@@ -111,6 +109,10 @@ test.for([
   ["another version", { swagger: "1.2" }, [], 'version is "1.2"'],
   ["broken YAML", "openapi: 3.0.0\npaths:\n\t/a: {}", [], "source.txt:3:1"],
   ["a broken listing", '{ "tools": [\n{ "name": }] }', [], "source.txt:2:11"],
+  ["a Markdown fence", "```yaml\nopenapi: 3.0.0\n```", [], "Markdown fence"],
+  ["a comment in JSON", '// Saved today\n{\n  "openapi": "3.0.0"\n}', [], "JSON has no comments"],
+  ["a no-break space", "openapi:\u00a03.0.0\npaths: {}", [], "no-break"],
+  ["an anchor on a name", "tools:\n  - name: &n get_a\n    title: *n", [], "Cannot convert source.txt"],
   ["an empty file", "", [], "source.txt"],
   ["other data", { hello: 1 }, [], "holds nothing that import knows"],
   ["a manifest", "mcpgen: 1", [], "is a manifest already"],

@@ -74,6 +74,10 @@ prompts:
 `);
 });
 
+test.for(["\r\n", "\r"])("lines may end in %j", async (ending) => {
+  expect((await importSource(LISTS.replaceAll("\n", ending))).text).toContain("  # Used by support.\n  get_order:\n");
+});
+
 test("what is wrong in another way is kept, and reported", async () => {
   const { status, stdout, text } = await importSource(
     "mcpgen: 1\ntools:\n  - name: get_b\n    efect: read\n  - name: get_a\n  - name: get_a\n",

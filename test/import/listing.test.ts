@@ -9,59 +9,9 @@ import { Source } from "../../src/manifest/source.js";
 import { modelFromManifest } from "../../src/model/from-manifest.js";
 import { connect, startHttp } from "../support/clients.js";
 import { typeCheck } from "../support/project.js";
+import { LISTING, object, tool } from "./fixtures.js";
 import { expectSameListing } from "./same-listing.js";
 import { built, importSource, runImport } from "./support.js";
-
-const object = (properties, rest) => ({ type: "object", properties, additionalProperties: false, ...rest });
-const string = { type: "string" };
-const address = object({ street: string, city: string }, { required: ["city"] });
-const tool = (name, description, inputSchema = object({}), rest = {}) => ({ name, description, inputSchema, ...rest });
-
-const LISTING = {
-  serverInfo: { name: "shop", version: "1.0" },
-  instructions: "Look before you buy.",
-  tools: [
-    tool(
-      "get_order",
-      "Get an order.\n\n    Args:\n        id: which\n    ",
-      object(
-        {
-          id: { type: "string", title: "Id", description: "Order #1, say" },
-          tags: { type: "array", items: string },
-          answer: { type: "string", enum: ["no", "on", "1.10"] },
-          note: { anyOf: [string, { type: "null" }], default: null },
-          limit: { type: "integer", default: null },
-          password: string,
-        },
-        { required: ["id"], $schema: "http://json-schema.org/draft-07/schema#" },
-      ),
-      {
-        annotations: { readOnlyHint: true },
-        outputSchema: { type: "object", properties: { total: { type: "number" } } },
-      },
-    ),
-    tool("create_order", "Create an order.", object({ address, billing: address })),
-    tool("create_folder", "Create a folder.", {
-      ...object({ folder: { $ref: "#/$defs/Folder" } }),
-      $defs: { Folder: object({ name: string, children: { type: "array", items: { $ref: "#/$defs/Folder" } } }) },
-    }),
-    tool("find_item", "Find an item.", {
-      type: "object",
-      anyOf: [object({ id: string }, { required: ["id"] }), object({ name: string }, { required: ["name"] })],
-    }),
-    tool("frobnicate", "For the */ `odd` ones.", { type: "object" }),
-    tool(
-      "manage_order",
-      "Work on an order.",
-      object({ action: { type: "string", enum: ["get", "create", "delete"] } }),
-    ),
-  ],
-  resources: [{ name: "terms", uri: "shop://terms", description: "The terms of sale.", mimeType: "text/plain" }],
-  resourceTemplates: [{ name: "item", uriTemplate: "shop://items/{id}", description: "One item." }],
-  prompts: [
-    { name: "review", description: "Review an order.", arguments: [{ name: "id", required: true }, { name: "tone" }] },
-  ],
-};
 
 describe("a listing", () => {
   let imported;

@@ -1,78 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { accept, connect } from "../support/clients.js";
 import { typeCheck } from "../support/project.js";
+import { only, ref, SHOP } from "./fixtures.js";
 import { built, importSource, jsonContent, openapi, sendJson, startApi } from "./support.js";
-
-const string = { type: "string" };
-const strings = { type: "array", items: string };
-const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
-const query = (name, schema = string, rest = {}) => ({ name, in: "query", schema, ...rest });
-const only = (name) => ({ type: "object", properties: { [name]: string }, required: [name] });
-const LONG = `get${"Very".repeat(16)}`;
-
-const SHOP = openapi(
-  {
-    "/orders/{order-id}": {
-      parameters: [{ name: "order-id", in: "path", required: true, schema: string }],
-      get: {
-        operationId: "getOrder",
-        parameters: [
-          query("Date<"),
-          query("Date>"),
-          query("tags", strings),
-          query("ids", strings, { explode: false }),
-          query("range", only("from"), { style: "deepObject", explode: true }),
-          query("limit", { type: "integer", default: 10 }),
-          { name: "X-Trace", in: "header", schema: string },
-          { name: "Host", in: "header", schema: string },
-          { name: "theme", in: "cookie", schema: string },
-        ],
-        responses: { 200: jsonContent(ref("Order")) },
-      },
-      patch: { operationId: "updateOrder", requestBody: jsonContent(ref("Order")) },
-      delete: { summary: "Delete an order" },
-    },
-    "/folders": { post: { operationId: "createFolder", requestBody: jsonContent(ref("Folder")) } },
-    "/payments": {
-      post: {
-        operationId: "createPayment",
-        requestBody: { required: true, ...jsonContent({ anyOf: [only("card"), only("iban")] }) },
-      },
-    },
-    "/notes": {
-      post: {
-        operationId: "createNote",
-        security: [{ key: [] }],
-        requestBody: {
-          content: { "application/x-www-form-urlencoded": { schema: { properties: { text: string, to: strings } } } },
-        },
-      },
-    },
-    "/one": { get: { operationId: `${LONG}One`, security: [] } },
-    "/two": { get: { operationId: `${LONG}Two` } },
-    "/upload": { put: { requestBody: { content: { "application/octet-stream": {} } } } },
-  },
-  {
-    security: [{ bearer: [] }],
-    components: {
-      securitySchemes: {
-        bearer: { type: "http", scheme: "bearer" },
-        key: { type: "apiKey", in: "header", name: "X-Api-Key" },
-      },
-      schemas: {
-        Order: {
-          allOf: [{ properties: { id: { ...string, readOnly: true } }, required: ["id"] }],
-          properties: {
-            total: { type: "number", nullable: true },
-            status: { ...string, enum: ["open"], nullable: true },
-          },
-          required: ["total", "status"],
-        },
-        Folder: { type: "object", properties: { name: string, children: { type: "array", items: ref("Folder") } } },
-      },
-    },
-  },
-);
 
 let api;
 beforeAll(async () => {

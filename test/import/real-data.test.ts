@@ -44,7 +44,12 @@ function sample(schema, root = schema) {
   }
   if (type === "integer" || type === "number") return schema.minimum ?? 1;
   if (type === "boolean") return true;
-  return FORMATS[schema.format] ?? (schema.pattern ? matching(schema.pattern) : "x".repeat(schema.minLength || 1));
+  const texts = [
+    FORMATS[schema.format],
+    "a".repeat(schema.minLength || Math.min(4, schema.maxLength ?? 4)),
+    matching(schema.pattern ?? ""),
+  ];
+  return texts.find((text) => text !== undefined && new RegExp(schema.pattern ?? "").test(text));
 }
 
 describe.runIf(MCPGEN_LISTINGS)("a real listing", () => {

@@ -2,7 +2,10 @@
 import { parse } from "node:path";
 import { type Document, isMap, isScalar, Pair, Scalar, YAMLMap } from "yaml";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { displayPath } from "../../diagnostics/format/display.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
 import { type InferredEffect, inferEffect } from "../../lint/language/effect.js";
+import { parseTolerantly } from "../../manifest/parse.js";
 import type { Source } from "../../manifest/source.js";
 import { isRecord } from "../../model/schema.js";
 import type { ListedTool } from "../../runtime/catalog.js";
@@ -103,13 +106,26 @@ function waive(document: Document, diagnostic: Diagnostic): void {
 }
 
 /** It is the user's own text, so nothing is left out: what is still wrong is reported, for them to mend. */
-export async function convertListForm({ file, document }: Source, manifest: string, name?: string): Promise<Imported> {
+export async function convertListForm(
+  { file, text: given }: Source,
+  manifest: string,
+  name?: string,
+): Promise<Imported> {
+  const document = parseTolerantly(given.replace(/\r\n?/g, "\n"));
+  const cannot = (error: Error): UsageError => new UsageError(`Cannot convert ${displayPath(file)}: ${error.message}.`);
+  if (document.errors[0]) throw cannot(document.errors[0]);
   const top = document.contents as YAMLMap;
   const effects = new Map<string, InferredEffect>();
+  const write = (): string => document.toString({ ...YAML_STYLE, lineWidth: 0 });
   convertHead(top, name, serverName(parse(file).name));
   convertSections(top);
+  try {
+    write();
+  } catch (error) {
+    // An anchor on a key that moved, or on a name, leaves its aliases with nothing before them.
+    throw cannot(error as Error);
+  }
   addEffects(document, effects);
-  const write = (): string => document.toString({ ...YAML_STYLE, lineWidth: 0 });
   for (const diagnostic of (await check(manifest, write())).diagnostics) waive(document, diagnostic);
   const text = write();
   return { ...(await check(manifest, text)), text, effects, skipped: [], changed: [] };

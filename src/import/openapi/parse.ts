@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, floatCoreTag, intCoreTag, load, mergeTag, NOT_RESOLVED, YAMLException } from "js-yaml";
-import { displayPath } from "../../diagnostics/format/display.js";
+import { displayPath, harmless } from "../../diagnostics/format/display.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import type { Fields } from "../../runtime/json.js";
 
@@ -17,6 +17,13 @@ const SCHEMA = CORE_SCHEMA.withTags(
   })),
 );
 
+/** Slips that a YAML parser reports as something else. */
+const SLIPS: readonly [RegExp, string][] = [
+  [/^\s*```/, "Remove the Markdown fence (```) around the text."],
+  [/^[ \t]*\/[/*] /m, "JSON has no comments: remove them."],
+  [/:[\u00a0\u3000]|^[\u00a0\u3000]/m, "Replace the no-break or wide spaces with plain ones."],
+];
+
 function parse(file: string, text: string): unknown {
   try {
     return JSON.parse(text.replace(/^\uFEFF/, ""));
@@ -28,7 +35,8 @@ function parse(file: string, text: string): unknown {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const where = error.mark ? `:${error.mark.line + 1}:${error.mark.column + 1}` : "";
-    throw new UsageError(`Cannot read ${displayPath(file)}${where}: ${error.reason}.`, "It must be JSON or YAML.");
+    const hint = SLIPS.find(([slip]) => slip.test(text))?.[1] ?? "It must be JSON or YAML.";
+    throw new UsageError(harmless(`Cannot read ${displayPath(file)}${where}: ${error.reason}.`), hint);
   }
 }
 

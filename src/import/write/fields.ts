@@ -1,9 +1,11 @@
 // JSON Schema into the manifest's fields, such that they compile back to a schema that accepts the same values.
 import manifestSchema from "../../../schema/manifest.schema.json" with { type: "json" };
 import { looksSecret } from "../../lint/inspect/secrets.js";
+import { JSON_TYPES } from "../../manifest/fields.js";
 import {
   isRecord,
   type JsonSchema,
+  jsonType,
   requiredOf,
   SCHEMA_KEYWORDS,
   SCHEMA_LIST_KEYWORDS,
@@ -20,7 +22,7 @@ export interface FieldContext {
   refer(ref: unknown): string;
 }
 
-const KEYWORDS = new Set(Object.keys(manifestSchema.$defs.field.properties));
+const KEYWORDS: ReadonlyMap<string, object> = new Map(Object.entries(manifestSchema.$defs.field.properties));
 const TAKE_BOOLEANS = /^(additionalProperties|unevaluated\w+|properties|patternProperties)$/;
 const COMBINERS = ["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"];
 export const ANNOTATIONS: ReadonlySet<string> = new Set(
@@ -85,10 +87,22 @@ function foldProperties(field: FieldMap, side: Side): FieldMap {
   const fields = entries.map(([name, inner]) => {
     return [required.has(name) || "default" in (inner as FieldMap) ? name : `${name}?`, inner];
   });
-  if (rest.type === "object") delete rest.type;
+  if (rest.type === "object" && !("enum" in rest || "const" in rest)) delete rest.type;
   // Fields close an input and leave an output open, so only the other case needs saying.
   const others = side === "output" ? additionalProperties : (additionalProperties ?? true) || undefined;
   return { ...rest, ...(others !== undefined && { additionalProperties: others }), fields: Object.fromEntries(fields) };
+}
+
+/** Whether a keyword means the same in a field, and has a value that a manifest takes. */
+function fitsField(keyword: string, value: unknown): boolean {
+  if (keyword === "fields" || keyword === "complete") return false;
+  if (Array.isArray(value) && value.length === 0 && /^(type|enum|\w+Of|prefixItems)$/.test(keyword)) return false;
+  if (keyword === "type") return [value].flat().every((type) => JSON_TYPES.includes(type as string));
+  if (keyword === "items") return !Array.isArray(value);
+  if (keyword === "properties") return isRecord(value) && !Object.hasOwn(value, "__proto__");
+  const rules = KEYWORDS.get(keyword);
+  if (!rules) return keyword.startsWith("x-");
+  return !("type" in rules) || jsonType(value) === String(rules.type).replace("integer", "number");
 }
 
 /** Always a map: `shorten` makes the shorthand, once repeated shapes have their names. */
@@ -96,10 +110,8 @@ export function toField(schema: unknown, context: FieldContext, name = ""): Fiel
   if (schema === true) return {};
   if (!isRecord(schema)) throw new Unsupported(`\`${JSON.stringify(schema)}\` stands where a schema is due`);
   const { $ref, $schema: _, ...own } = schema as JsonSchema;
-  const foreign = Object.keys(own).find((keyword) => !KEYWORDS.has(keyword) && !keyword.startsWith("x-"));
-  if (foreign ?? ("fields" in own || "complete" in own || Array.isArray(own.items))) {
-    throw new Unsupported("its schema has a keyword that fields lack");
-  }
+  const [foreign] = Object.entries(own).find(([keyword, value]) => !fitsField(keyword, value)) ?? [];
+  if (foreign !== undefined) throw new Unsupported(`a field cannot hold its schema's \`${foreign}\``);
   if (restates(own.title, name)) delete own.title;
   // This keeps the value out of the audit log, and changes nothing on the wire.
   if (context.side === "input" && looksSecret(name, own)) own.secret = true;

@@ -1,5 +1,4 @@
 import { pascalCase, typeIdentifier } from "../../model/names.js";
-import { firstFree } from "../draft.js";
 
 /** A field as a manifest has it: a type expression, or a map of keywords. */
 export type Field = string | FieldMap;
@@ -11,6 +10,8 @@ export class Types {
   readonly #names = new Map<unknown, string>();
   /** In lower case, since names must differ by more than case. */
   readonly #taken = new Set<string>();
+  /** Where the numbering of each name has got to, so that thousands of `Address` do not each count from 2. */
+  readonly #numbers = new Map<string, number>();
   readonly #byContent = new Map<string, string>();
   /** The types that were asked for a second time. While one is being built, that makes it recursive. */
   readonly #referred = new Set<string>();
@@ -32,7 +33,8 @@ export class Types {
       return known;
     }
     const base = typeIdentifier(wanted).replace(/^_/, "Type");
-    const name = firstFree(base, (candidate) => this.#taken.has(candidate.toLowerCase()));
+    const numberBefore = this.#numbers.get(base) ?? 1;
+    const name = this.#freeName(base, numberBefore);
     this.reserve(name);
     this.#names.set(key, name);
     const field = this.#attempt(name, build);
@@ -40,12 +42,21 @@ export class Types {
     const twin = this.#byContent.get(content);
     if (twin !== undefined && this.fields.has(twin) && !this.#referred.has(name)) {
       this.#taken.delete(name.toLowerCase());
+      this.#numbers.set(base, numberBefore);
       this.#names.set(key, twin);
       return twin;
     }
     this.#byContent.set(content, name);
     this.fields.set(name, field);
     return name;
+  }
+
+  #freeName(base: string, from: number): string {
+    for (let number = from; ; number++) {
+      const name = number === 1 ? base : `${base}${number}`;
+      this.#numbers.set(base, number);
+      if (!this.#taken.has(name.toLowerCase())) return name;
+    }
   }
 
   /** Where a type cannot be built, those begun within it are forgotten too, since they may refer to it. */
