@@ -24,14 +24,18 @@ const completion = (value) =>
 const echo = (text) => workOf("tools/call", () => ({ name: "get_echo", arguments: { text } }), '"text":"lorem');
 const extra = (label, work, names = FULL) => [label, names, { work, extras: true }];
 
-async function compare(title, measure, rows) {
+/** With `together`, the rows are measured in the same rounds, so that they can be compared with each other too. */
+async function compare(title, measure, rows, { together = false } = {}) {
   const columns = ALL.filter((name) => rows.some(([, names]) => names.includes(name)));
   const table = [["", ...columns]];
-  for (const [label, names, options] of rows) {
-    if (process.stderr.isTTY) console.error(`  ${label}…`);
-    const costs = await measure(names, options);
-    const cells = costs.map((cost, index) => `${round(cost)}${index ? ` (${(cost / costs[0]).toFixed(2)}x)` : ""}`);
-    table.push([label, ...columns.map((name) => cells[names.indexOf(name)] ?? "")]);
+  for (const group of together ? [rows] : rows.map((row) => [row])) {
+    if (process.stderr.isTTY) console.error(`  ${group[0][0]}…`);
+    const measured = await measure(group.flatMap(([, names, options]) => names.map((name) => ({ name, ...options }))));
+    for (const [label, names] of group) {
+      const costs = measured.splice(0, names.length);
+      const cells = costs.map((cost, index) => `${round(cost)}${index ? ` (${(cost / costs[0]).toFixed(2)}x)` : ""}`);
+      table.push([label, ...columns.map((name) => cells[names.indexOf(name)] ?? "")]);
+    }
   }
   printTable(title, table);
 }
@@ -68,21 +72,31 @@ const SECTIONS = {
       ["Older clients, 50 tools", ALL, { work: call(50), era: "legacy" }],
     ]),
   scale: () =>
-    compare("Server CPU over HTTP as the catalog grows, with requests spread over all of it (µs)", cpuPerRequest, [
-      ...[1, 500].map((size) => [`A call among ${size}`, FULL, { size, work: call(size) }]),
-      ...[1, 500].map((size) => [`A read among ${size}`, FULL, { size, work: read(size), extras: true }]),
-    ]),
+    compare(
+      "Server CPU over HTTP as the catalog grows, with requests spread over all of it (µs)",
+      cpuPerRequest,
+      [
+        ...[1, 500].map((size) => [`A call among ${size}`, FULL, { size, work: call(size) }]),
+        ...[1, 500].map((size) => [`A read among ${size}`, FULL, { size, work: read(size), extras: true }]),
+      ],
+      { together: true },
+    ),
   stdio: () =>
     compare("Server CPU for one tool call on stdio (µs)", cpuPerRequest, [
       ["2026-07-28, 50 tools", MODERN, { work: call(50), stdio: true }],
       ["Older clients, 50 tools", ALL, { work: call(50), stdio: true, era: "legacy" }],
     ]),
   start: () =>
-    compare("From spawn to the first tools/list on stdio (ms)", startToList, [
-      ["2026-07-28, 50 tools", MODERN, { work: list, era: "modern", size: 50 }],
-      ["Older clients, 50 tools", ALL, { work: list, era: "legacy", size: 50 }],
-      ["Older clients, 500 tools", FULL, { work: list, era: "legacy", size: 500 }],
-    ]),
+    compare(
+      "From spawn to the first tools/list on stdio (ms)",
+      startToList,
+      [
+        ["2026-07-28, 50 tools", MODERN, { work: list, era: "modern", size: 50 }],
+        ["Older clients, 50 tools", ALL, { work: list, era: "legacy", size: 50 }],
+        ["Older clients, 500 tools", FULL, { work: list, era: "legacy", size: 500 }],
+      ],
+      { together: true },
+    ),
   features: () =>
     compare("Server CPU for other requests over HTTP, 2026-07-28 (µs)", cpuPerRequest, [
       ...[50, 500].map((size) => [`tools/list, ${size} tools`, FULL, { size, work: list }]),

@@ -27,9 +27,9 @@ async function inTurn(subjects, rounds, sample) {
 }
 
 /** The CPU time, in microseconds, that each server spends on one request, on all its threads and in the kernel. */
-export async function cpuPerRequest(names, { work, era = "modern", stdio = false, inFlight, ...options }) {
+export async function cpuPerRequest(cases) {
   const subjects = [];
-  for (const name of names) {
+  for (const { name, work, era = "modern", stdio = false, inFlight, ...options } of cases) {
     const server = await launch(name, { ...options, http: !stdio });
     const pipelined = stdio && Array(IN_FLIGHT).fill(await stdioClient(server, era));
     const timed = async (clients, ms) => {
@@ -48,8 +48,8 @@ export async function cpuPerRequest(names, { work, era = "modern", stdio = false
 }
 
 /** Milliseconds from spawning each server on stdio to its first list of tools. */
-export function startToList(names, { work, era, size }) {
-  return inTurn(names, STARTS, async (name) => {
+export function startToList(cases) {
+  return inTurn(cases, STARTS, async ({ name, work, era, size }) => {
     const server = await launch(name, { size, probed: false });
     await drive([await stdioClient(server, era)], work, { count: 1 });
     const elapsed = performance.now() - server.startedAt;
