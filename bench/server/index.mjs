@@ -1,4 +1,5 @@
 // The generated server beside its peers. In every table, (2x) beside a peer means that it costs twice what mcpgen does.
+import { setTimeout as delay } from "node:timers/promises";
 import { printTable, round } from "../report.mjs";
 import { drive } from "./clients.mjs";
 import { launch } from "./launch.mjs";
@@ -43,6 +44,9 @@ async function compare(title, measure, rows, { together = false } = {}) {
 async function memory() {
   const table = [["", "Resident", "Heap"]];
   const record = async (label, server) => {
+    // V8 gives freed pages back to the system in the background.
+    await server.ask("memory");
+    await delay(500);
     const { rss, heapUsed } = await server.ask("memory");
     table.push([label, round(rss / 2 ** 20), round(heapUsed / 2 ** 20)]);
   };

@@ -16,12 +16,24 @@ export function DefaultJsonSchemaValidator(...args) {
 /** One validator, as templates/generated/validators.js.hbs writes it. */
 const CHECK = /^(const check_\w+ = helpers\.lazy\(\(\) => )\{ (.*) \}\);$/gm;
 
-/** V8 scans even the functions that nobody calls, but passes quickly over a string. */
+/**
+ * V8 scans even the functions that nobody calls, so each validator is kept as text and compiled on first use.
+ * Most of Ajv's statements recur, so the text is cut at each semicolon and every piece is kept once.
+ */
 function deferValidators(source: string): string {
-  const scope = source.includes("const formats = ajvFormats") ? "{ helpers, formats }" : "{ helpers }";
-  const deferred = source.replace(CHECK, (_all, head, body) => `${head}compile(${JSON.stringify(body)}));`);
+  const pieces = new Map<string, number>();
+  const numberOf = (piece: string): number => {
+    if (!pieces.has(piece)) pieces.set(piece, pieces.size);
+    return pieces.get(piece) as number;
+  };
+  const deferred = source.replace(CHECK, (_all, head, body) => `${head}compile("${body.split(";").map(numberOf)}"));`);
+  const scope = /const formats = ajvFormats\.fullFormats;$/m.test(source) ? "{ helpers, formats }" : "{ helpers }";
   return `import { compileFunction } from "node:vm";
-const compile = (body) => compileFunction(\`"use strict"; return (${scope}) => { \${body} };\`)()(${scope});
+const pieces = ${JSON.stringify([...pieces.keys()])};
+function compile(numbers) {
+  const body = numbers.split(",").map((number) => pieces[number]).join(";");
+  return compileFunction(\`"use strict"; return (${scope}) => { \${body} };\`)()(${scope});
+}
 ${deferred}`;
 }
 
