@@ -1,6 +1,7 @@
 // generated/catalog.ts: what the server lists, each capability's guards, and the handler and validators that serve it.
 import { handlerTypeName, pascalCase } from "../model/names.js";
-import { type JsonSchema, secretFieldsOf } from "../model/schema.js";
+import type { JsonSchema } from "../model/schema.js";
+import { secretFieldsOf } from "../model/secrets.js";
 import {
   type Capability,
   type ManifestModel,
@@ -68,7 +69,7 @@ class EntryWriter {
     return {
       listing: tool.listing,
       effect: tool.effect,
-      ...this.#guards(tool, inputSchema),
+      ...this.#guards(tool, inputSchema, outputSchema),
       confirm: tool.confirm,
       timeoutMs: tool.timeoutMs,
       rateLimit: tool.rateLimit,
@@ -112,14 +113,14 @@ class EntryWriter {
     return { listing, ...this.#guards(resource, params), cache, subscribe: subscribe || undefined };
   }
 
-  #guards(capability: Capability, input: JsonSchema): object {
+  #guards(capability: Capability, input: JsonSchema, output: JsonSchema = {}): object {
     const forms = Object.entries(capability.asks).map(([form, { message, schema }]) => [
       form,
       { message, ...this.#textFields(`${this.#name(capability)}${pascalCase(form)}Answer`, schema) },
     ]);
     return {
       scopes: ifAny(capability.scopes),
-      secrets: ifAny(secretFieldsOf(input)),
+      secrets: ifAny([...new Set([input, output].flatMap(secretFieldsOf))]),
       asks: forms.length > 0 ? Object.fromEntries(forms) : undefined,
     };
   }

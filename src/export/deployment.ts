@@ -2,7 +2,8 @@
 
 import { didYouMean } from "../diagnostics/suggest.js";
 import { UsageError } from "../diagnostics/usage-error.js";
-import { type JsonSchema, propertiesOf, requiredOf, secretFieldsOf } from "../model/schema.js";
+import { type JsonSchema, propertiesOf, requiredOf } from "../model/schema.js";
+import { secretFieldsOf } from "../model/secrets.js";
 import { capabilitiesOf, type Project, type ServerModel } from "../model/server.js";
 import { asText } from "../runtime/text-template.js";
 import type { ExportOptions } from "./exported.js";

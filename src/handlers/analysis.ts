@@ -3,6 +3,7 @@ import { capabilitiesOf, type Project, type ServerModel } from "../model/server.
 import { readCache, writeCache } from "../project/cache.js";
 import { codeFiles, createReader, type ReadFile } from "./code-files.js";
 import type { HandlerAnalysis } from "./facts.js";
+import { fileFault } from "./file-faults.js";
 import { readStub } from "./stub.js";
 import type { TraceRequest } from "./trace/project.js";
 
@@ -49,21 +50,26 @@ export async function analyzeHandlers(model: ServerModel): Promise<HandlerAnalys
   const { root, sourceDir, generatedDir, setupFile } = project;
   const read = createReader();
   const named = new Set(capabilitiesOf(model).flatMap(({ handler }) => handler?.file ?? []));
-  const stubs: HandlerAnalysis["files"] = {};
+  const untraced: HandlerAnalysis["files"] = {};
   const handlerFiles: string[] = [];
-  for (const file of [...named].sort()) {
+  for (const file of [setupFile, ...named]) {
+    const fault = fileFault(file, read);
+    if (fault) untraced[file] = { fault, exports: {} };
+  }
+  for (const file of [...named].filter((file) => !untraced[file]).sort()) {
     const text = read(file);
     const stub = text === undefined ? undefined : readStub(file, text);
-    if (stub) stubs[file] = stub;
+    if (stub) untraced[file] = stub;
     else if (text !== undefined) handlerFiles.push(file);
   }
-  const unnamed = unnamedFiles(project, named, read);
+  const faulty = new Set(Object.values(untraced).map(({ fault }) => fault?.at.file));
+  const unnamed = unnamedFiles(project, named, read).filter((file) => !faulty.has(file));
   const isSetupSound = /^export default /m.test(read(setupFile) ?? "export default ");
-  if (handlerFiles.length === 0 && unnamed.length === 0 && isSetupSound) return { files: stubs, orphans: [] };
+  if (handlerFiles.length === 0 && unnamed.length === 0 && isSetupSound) return { files: untraced, orphans: [] };
 
   const promptFiles = model.prompts.flatMap(({ handler }) => (handler && read(handler.file) ? handler.file : []));
   const sourceFiles = unnamed.length > 0 ? codeFiles(sourceDir, generatedDir) : [];
   const request = { root, generatedDir, setupFile, handlerFiles, promptFiles, unnamedFiles: unnamed, sourceFiles };
   const { files, orphans } = await traceOnce(request, read);
-  return { files: { ...stubs, ...files }, orphans };
+  return { files: { ...files, ...untraced }, orphans };
 }

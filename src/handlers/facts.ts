@@ -45,7 +45,15 @@ export interface ExportFacts {
   promptResults: (Trace & { promptFile: string })[];
 }
 
+export interface FileFault {
+  at: Location;
+  message: string;
+  hint: string;
+}
+
 export interface FileFacts {
+  /** A file that is not worth reading has this, and no exports. */
+  fault?: FileFault;
   /** A file that does not parse has this, and no exports. */
   syntaxError?: { at: Location; message: string };
   exports: Partial<Record<ExportName, ExportFacts>>;

@@ -72,8 +72,6 @@ export function syntaxErrorOf(source: Ts.SourceFile): { at: Location; message: s
   const [first] = (source as Ts.SourceFile & { parseDiagnostics: Ts.DiagnosticWithLocation[] }).parseDiagnostics;
   if (!first) return undefined;
   const at = textFileOf(source).locateRange(first.start, first.start + first.length);
-  // This is how the byte order mark of UTF-16 reads as UTF-8.
-  if (source.text.startsWith("\uFFFD\uFFFD")) return { at, message: "It is not UTF-8 text." };
   return { at, message: ts.flattenDiagnosticMessageText(first.messageText, " ") };
 }
 

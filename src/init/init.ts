@@ -1,15 +1,15 @@
-import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { manifestsIn } from "../load.js";
 import { disk } from "../manifest/files.js";
-import { scopesOf } from "../model/server.js";
 import { PACKAGE_ROOT, SCHEMA_LINE } from "../package.js";
-import { type BuildResult, buildProject } from "../project/build.js";
+import { buildProject } from "../project/build.js";
+import { isTaken } from "../project/ownership.js";
 import { listFiles, printBuild } from "../project/report.js";
 import { commitChanges } from "../project/write.js";
+import { writeDotEnv } from "./dot-env.js";
 import type { Answers } from "./questions.js";
 import { TEMPLATES } from "./templates.js";
 
@@ -57,17 +57,6 @@ function refuseExisting(files: string[]): void {
   throw new UsageError(message, "Name a new folder, or run `mcpgen build` in a project that exists.");
 }
 
-/** A token of the project's own, so that no two services share one. */
-function writeDotEnv(root: string, { model }: BuildResult): string[] {
-  const file = join(root, ".env");
-  if (!model || existsSync(file)) return [];
-  const tokens = { [randomBytes(24).toString("base64url")]: { subject: "developer", scopes: scopesOf(model) } };
-  commitChanges(
-    new Map([[file, `# Send the token as \`Authorization: Bearer TOKEN\`.\nMCP_TOKENS='${JSON.stringify(tokens)}'\n`]]),
-  );
-  return [file];
-}
-
 export async function runInit(folder: string, options: InitOptions): Promise<void> {
   const root = resolve(folder);
   if (statSync(root, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`${root} is a file, not a folder.`);
@@ -78,7 +67,7 @@ export async function runInit(folder: string, options: InitOptions): Promise<voi
     : { name: options.name ?? nameFor(root), template: options.template ?? "default" };
 
   const files = templateFiles(root, answers);
-  refuseExisting([...files.keys()].filter((file) => existsSync(file)));
+  refuseExisting([...files.keys()].filter(isTaken));
   const isService = TEMPLATES[answers.template]?.isService;
   const undo = commitChanges(files);
   const result = await buildProject(root, { from: options.from, start: isService ? SERVICE_START : undefined }).catch(
@@ -88,6 +77,8 @@ export async function runInit(folder: string, options: InitOptions): Promise<voi
     },
   );
   if (!result.model) undo();
-  result.created.unshift(...files.keys(), ...(isService ? writeDotEnv(root, result) : []));
+  const dotEnv = isService && result.model ? writeDotEnv(result.model) : undefined;
+  result.created.unshift(...files.keys(), ...(dotEnv?.created ?? []));
   printBuild(result);
+  if (dotEnv?.notice) console.log(`\n${dotEnv.notice}`);
 }

@@ -5,8 +5,9 @@ import { isScalar } from "yaml";
 import { validate } from "#prebuilt/manifest-validator";
 import { isRecord } from "../model/schema.js";
 import type { ManifestDocument } from "./document.js";
+import { explainBareField, startsWithType } from "./fields.js";
 import type { Problems } from "./problems.js";
-import { explainMissingKey, explainUnknownKey, explainValue, intendedKey } from "./shape-messages.js";
+import { explainMissingKey, explainUnknownKey, explainValue, intendedKey, isField } from "./shape-messages.js";
 import { at, type Path, type Place, type Source } from "./source.js";
 
 type Container = Record<string | number, unknown>;
@@ -63,11 +64,19 @@ function mend({ error, place, parent, key }: Fault, problems: Problems): void {
   if (keyword === "additionalProperties" && isRecord(data)) {
     if (mendPastedSchema(place, parent, problems)) return;
     const written: string = params.additionalProperty;
+    const isTypo = Object.keys(data).length < 3 && /^(type|items)$/.test(intendedKey(written, error) ?? "");
+    if (isField(error) && !isTypo && mendBareFields(data, written, place, problems)) return;
     const intended = intendedKey(written, error);
     if (intended === undefined || Object.hasOwn(data, intended) || !Object.hasOwn(data, written)) return;
     reportUnknownKey(error, place, problems);
     data[intended] = data[written];
     delete data[written];
+  } else if (keyword === "maxProperties" && isRecord(data) && "role" in data) {
+    const message = "A message is keyed by its role, and has no `role` or `content`.";
+    problems.add("invalid-value", place, message, "Write it as `- user: text` or `- assistant: text`.");
+    const text = typeof data.content === "string" ? data.content : "-";
+    for (const name of Object.keys(data)) delete data[name];
+    data.user = text;
   } else if (keyword === "type" && data === null && MAY_BE_EMPTY.has(String(key)) && !isField(error)) {
     delete parent[key];
   } else if (keyword === "type" && params.type === "string" && !error.parentSchema?.pattern) {
@@ -86,6 +95,15 @@ function mendPastedSchema({ source, path }: Place, fields: Container, problems: 
   const hint = `Rename the key to \`${key}Schema\`, or list the fields directly under \`${key}\`.`;
   problems.add("invalid-value", { source, path: path.slice(0, 3) }, message, hint);
   for (const name of Object.keys(fields)) delete fields[name];
+  return true;
+}
+
+/** An object's fields, written without `fields:` above them, read as unknown keywords. */
+function mendBareFields(map: Container, unknownKey: string, place: Place, problems: Problems): boolean {
+  if ("fields" in map || "properties" in map || map.type === "array" || !startsWithType(map[unknownKey])) return false;
+  problems.add("unknown-key", { ...at(place, unknownKey), part: "key" }, ...explainBareField(unknownKey));
+  for (const name of Object.keys(map)) delete map[name];
+  map.fields = {};
   return true;
 }
 
@@ -112,8 +130,4 @@ function remove({ error, parent, key }: Fault): void {
   else if (isField(error)) parent[key] = {};
   // This leaves a hole in a list, which keeps the other items at their places.
   else delete parent[key];
-}
-
-function isField(error: ErrorObject): boolean {
-  return error.parentSchema?.properties?.minLength !== undefined;
 }

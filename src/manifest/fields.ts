@@ -1,6 +1,13 @@
 // The field shorthand, into JSON Schema. A named type is left as `{ $ref: NAME }` for the model to inline.
 import { closest } from "../diagnostics/suggest.js";
-import { isRecord, type JsonSchema, mapSubschemas, type SchemaOrigin, schemaOrigins } from "../model/schema.js";
+import {
+  isRecord,
+  type JsonSchema,
+  mapSubschemas,
+  propertiesOf,
+  type SchemaOrigin,
+  schemaOrigins,
+} from "../model/schema.js";
 import type { Field, FieldMap, Fields } from "./document.js";
 import type { Problems } from "./problems.js";
 import type { Placed } from "./read-manifest.js";
@@ -18,6 +25,10 @@ const TYPE_HINTS: ReadonlyMap<string, string> = new Map([
   ["object", "Give the object its `fields`, or write `type: object` in a map for any object."],
   ["array", "Write the type of the items, followed by `[]`, such as `string[]`."],
   ["date", "Write a map with `type: string` and `format: date`."],
+  ["datetime", "Write a map with `type: string` and `format: date-time`."],
+  ["uuid", "Write a map with `type: string` and `format: uuid`."],
+  ["email", "Write a map with `type: string` and `format: email`."],
+  ["url", "Write a map with `type: string` and `format: uri`."],
   ["any", "A map with no `type` allows any value."],
 ]);
 
@@ -27,6 +38,18 @@ export function parseShorthand(text: string): { type: string; description?: stri
   const description = comma === -1 ? "" : text.slice(comma + 1).trim();
   const type = (comma === -1 ? text : text.slice(0, comma)).trim();
   return description ? { type, description } : { type };
+}
+
+/** Whether a value reads as a field of a built-in type, such as `string[], The tags`. */
+export function startsWithType(value: unknown): boolean {
+  return typeof value === "string" && SCALAR_TYPES.includes(parseShorthand(value).type.replaceAll("[]", ""));
+}
+
+export function explainBareField(key: string): [message: string, hint: string] {
+  return [
+    `\`${key}\` looks like a field, but stands among the keywords of a schema.`,
+    "Put `fields:` above an object's fields, and indent them.",
+  ];
 }
 
 /** A field's key without the `?` that makes it optional. */
@@ -83,6 +106,7 @@ export class FieldReader {
     );
     const typed = type === undefined ? evidentType(own) : this.#type(type, at(place, "type"));
     const types = [typed.type].flat();
+    this.#refuseMisreadFields(own, type === undefined && !fields, place);
     if (fields && (own.properties || own.required)) {
       const message = "`fields` takes the place of `properties` and `required`.";
       this.#problems.add(
@@ -100,6 +124,19 @@ export class FieldReader {
     const schema = { ...(object && { type: "object" }), ...typed, ...own };
     if (object) Object.assign(schema, { properties: object.properties, required: object.required });
     return placed(schema, { place, fromFields: fields !== undefined, secret, complete });
+  }
+
+  /** Slips that are valid JSON Schema, and would so pass with another meaning. */
+  #refuseMisreadFields(keywords: JsonSchema, isUntyped: boolean, place: Place): void {
+    const isProse = Object.keys(keywords).every((key) => key === "title" || key === "description");
+    const bare = isUntyped && isProse ? Object.keys(keywords).find((key) => startsWithType(keywords[key])) : undefined;
+    if (bare) this.#problems.add("invalid-value", { ...at(place, bare), part: "key" }, ...explainBareField(bare));
+    for (const [name] of propertiesOf(keywords)) {
+      if (!/^[\w-]+\?$/.test(name)) continue;
+      const message = `Under \`properties\`, the \`?\` would be part of the name \`${name}\`.`;
+      const hint = "Write `fields` in place of `properties` and `required`. For this very name, use a raw schema.";
+      this.#problems.add("invalid-value", { ...at(place, "properties", name), part: "key" }, message, hint);
+    }
   }
 
   #type(type: string | (string | null)[], place: Place): JsonSchema {
@@ -121,6 +158,9 @@ export class FieldReader {
   #hintFor(text: string): string {
     if (/[?？]$/.test(text)) return "The `?` of an optional field goes after its name, as in `note?: string`.";
     if (text.includes("|")) return "Write a map with `enum` for a choice of values, or `anyOf` for a choice of types.";
+    const [, item] = /^(?:array|list)[<[](\w+)[>\]]$/i.exec(text) ?? [];
+    if (item) return `Did you mean \`${item}[]\`?`;
+    if (text.includes("=")) return "Write a map with `type` and `default`.";
     const match = closest(text, [...this.#typeNames, ...SCALAR_TYPES]);
     const grammar =
       "A field is `TYPE` or `TYPE, description`. TYPE is `string`, `number`, `integer`, `boolean` or a name under `types`, with any number of `[]`.";

@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { UsageError } from "../diagnostics/usage-error.js";
+import { isInside } from "../project/paths.js";
 import { LIMITS } from "./limits.js";
 
 /** Where a manifest's files come from: the disk, or a git ref. Paths are absolute. */
@@ -8,6 +9,8 @@ export interface Files {
   /** Throws a `UsageError` that says why a file cannot be read. */
   read(file: string): Uint8Array;
   glob(pattern: string, folder: string): string[];
+  /** Where a path leads through symbolic links, for a source whose links can lead out of it. */
+  realPath?(path: string): string;
 }
 
 export const disk: Files = {
@@ -23,7 +26,13 @@ export const disk: Files = {
   },
   glob: (pattern: string, folder: string): string[] =>
     globSync(pattern, { cwd: folder, absolute: true, expandDirectories: false, ignore: ["**/node_modules/**"] }),
+  realPath: (path: string): string => (existsSync(path) ? realpathSync(path) : path),
 };
+
+/** Whether a path in a folder is, or lies below, a symbolic link that leads out of it. */
+export function linksOut(path: string, folder: string, { realPath }: Files): boolean {
+  return realPath !== undefined && realPath(path) !== path && !isInside(realPath(path), realPath(folder));
+}
 
 /** A file's text, with its byte order mark if it has one. */
 export function readText(file: string, files: Files = disk): string {

@@ -18,6 +18,11 @@ const SYNONYMS: ReadonlyMap<string, string[]> = new Map([
   ["uriTemplate", ["uri"]],
   ["_meta", ["meta"]],
   ["content", ["text"]],
+  ["desc", ["description"]],
+  ["values", ["enum"]],
+  ["options", ["enum"]],
+  ["choices", ["enum"]],
+  ["regex", ["pattern"]],
 ]);
 
 const KEY_HINTS: ReadonlyMap<string, string> = new Map([
@@ -27,6 +32,18 @@ const KEY_HINTS: ReadonlyMap<string, string> = new Map([
   ["nullable", "Write `type: [string, null]` to allow null."],
   ["$ref", "Name the shape under `types`, and use its name as the type."],
   ["role", "Write a message as `- user: text` or `- assistant: text`."],
+  ["system", "A prompt has no system message. Write it as `- user: text`."],
+  ["min", "Write `minimum` for a number, `minLength` for text, or `minItems` for a list."],
+  ["max", "Write `maximum` for a number, `maxLength` for text, or `maxItems` for a list."],
+]);
+
+/** By key and value. */
+const VALUE_HINTS: ReadonlyMap<string, string> = new Map([
+  ["effect write", "Say which kind: `create` only adds, `update` overwrites, and `delete` removes."],
+  ["effect readonly", "Did you mean `read`?"],
+  ["confirm true", "Write the question for the server to ask, such as `Delete {{id}}?`, or `host`."],
+  ["confirm false", "Write `confirm: host` to leave the asking to the host."],
+  ["output null", "List its fields, or remove it for a tool that returns text."],
 ]);
 
 const TYPE_NAMES: Record<string, string> = {
@@ -95,13 +112,26 @@ export function explainMissingKey(error: ErrorObject, place: Place): Explanation
   ];
 }
 
+export function isField(error: ErrorObject): boolean {
+  return error.parentSchema?.properties?.minLength !== undefined;
+}
+
+/** A list where a field is due is `[string]`, or the values to choose from. */
+function fieldGuidance(data: unknown): string | undefined {
+  if (!Array.isArray(data) || data.length === 0 || data.some(isRecord)) return undefined;
+  if (data.length === 1) return `For a list, write \`${data[0]}[]\`.`;
+  return `For a choice of values, write a map with \`enum: ${JSON.stringify(data)}\`.`;
+}
+
 export function explainValue(error: ErrorObject, place: Place): Explanation {
   const { keyword, data, params, parentSchema: schema = {} } = error;
   const name = nameOf(place);
   const given = JSON.stringify(data);
-  const guidance: string = schema.examples
-    ? `Write it like ${code(schema.examples)}.`
-    : (schema.description ?? "Change it.");
+  const guidance: string =
+    (isField(error)
+      ? fieldGuidance(data)
+      : VALUE_HINTS.get(`${place.path.at(-1)} ${typeof data === "string" ? data : given}`)) ??
+    (schema.examples ? `Write it like ${code(schema.examples)}.` : (schema.description ?? "Change it."));
   switch (keyword) {
     case "type":
       return explainType(error, place, guidance);

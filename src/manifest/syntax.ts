@@ -24,6 +24,13 @@ const HINTS: Partial<Record<YAMLError["code"], string>> = {
   RESOURCE_EXHAUSTION: "The file is nested too deeply.",
 };
 
+/** What typing with an input method, or pasting, leaves on the faulty line. */
+const LINE_HINTS: [RegExp, string][] = [
+  [/^[^:]*：/, "A key ends with an ASCII colon and a space (`: `), not a full-width `：`."],
+  [/^[^:]*:[\u00A0\u3000]/, "The space after this colon is a no-break or full-width one. Type an ordinary space."],
+  [/^\uFEFF?```/, "Remove the lines of backticks: they are Markdown, not YAML."],
+];
+
 export function unmask(text: string): string {
   return text.replace(/[\uF720-\uF77F]/g, (masked) => String.fromCharCode(masked.charCodeAt(0) - MASK_OFFSET));
 }
@@ -58,9 +65,10 @@ export function checkSyntax(source: Source, problems: Problems): "clean" | "mask
   if (!error) return text === source.text ? "clean" : "masked";
   const location = source.locateRange(...error.pos);
   const message = error.code === "MULTIPLE_DOCS" ? "The file holds more than one YAML document" : error.message;
-  const hint = /^[^:]*：/.test(location.excerpt)
-    ? "A key ends with an ASCII colon and a space (`: `), not a full-width `：`."
-    : (HINTS[error.code] ?? "Check the indentation here, and that each key is followed by a colon and a space.");
+  const hint =
+    LINE_HINTS.find(([pattern]) => pattern.test(location.excerpt))?.[1] ??
+    HINTS[error.code] ??
+    "Check the indentation here, and that each key is followed by a colon and a space.";
   problems.add("yaml-syntax", location, `${message}.`, hint);
   return "broken";
 }

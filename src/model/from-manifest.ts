@@ -1,11 +1,12 @@
 import { dirname, join } from "node:path";
 import type { ApiEntry } from "../manifest/document.js";
-import type { Files } from "../manifest/files.js";
+import { type Files, linksOut } from "../manifest/files.js";
 import { LimitExceeded } from "../manifest/limits.js";
 import { Problems } from "../manifest/problems.js";
 import { type Manifest, type Placed, readManifest } from "../manifest/read-manifest.js";
-import { at, type Source } from "../manifest/source.js";
+import { at, type Place, type Source } from "../manifest/source.js";
 import { parseTextTemplate } from "../manifest/text-template.js";
+import { isInside, portablePath } from "../project/paths.js";
 import type { TextTemplate } from "../runtime/catalog.js";
 import type { BuildContext } from "./build-context.js";
 import { declaredPath, defined, listed, present, withoutFinalBreak } from "./capability.js";
@@ -37,6 +38,7 @@ function buildModel(manifest: Manifest, files: Files, problems: Problems): Manif
   } = manifest.main;
   const schemas = new WireSchemas(manifest.types, problems);
   const context: BuildContext = { project: projectOf(manifest), schemas, files, problems };
+  refuseLinkedSource(context, place);
   const references = {
     uris: new Map(Array.from(manifest.resources, ([name, { value }]) => [name, value.uri])),
     apiNames: [...manifest.apis.keys()],
@@ -73,6 +75,15 @@ function projectOf({ main: { value, place }, sources }: Manifest): Project {
     sources,
     embeddedFiles: [],
   };
+}
+
+/** A build would write there, and imports resolve from where a file really is. */
+function refuseLinkedSource({ project, files, problems }: BuildContext, place: Place): void {
+  const { root, sourceDir, generatedDir } = project;
+  const link = [sourceDir, generatedDir].find((folder) => isInside(folder, root) && linksOut(folder, root, files));
+  if (link === undefined) return;
+  const message = `\`${portablePath(root, link)}\` leads outside the project, through a symbolic link.`;
+  problems.add("invalid-value", at(place, "sourceDir"), message, "Make it a real folder, or set `sourceDir` to one.");
 }
 
 function declaredScopes({ scopes }: Manifest): ServerModel["scopes"] {

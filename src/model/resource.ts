@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
+import { join } from "node:path";
 import type { ResourceEntry } from "../manifest/document.js";
 import { fieldName } from "../manifest/fields.js";
-import { readText } from "../manifest/files.js";
+import { type Files, linksOut, readText } from "../manifest/files.js";
 import { type Placed, readingFile } from "../manifest/read-manifest.js";
 import { at } from "../manifest/source.js";
 import { isInside } from "../project/paths.js";
@@ -106,15 +107,23 @@ function paramsOf(
   return schemas.gathered([...declared, ...implied], at(place, "params"));
 }
 
+function embeddingFault(path: string, root: string, files: Files): string | undefined {
+  if (!isInside(path, root)) return "is outside the project";
+  if (linksOut(path, root, files)) return "leads outside the project, through a symbolic link";
+  const [real, dotEnv] = [path, join(root, ".env")].map((each) => files.realPath?.(each) ?? each);
+  return real === dotEnv ? "holds the project's secrets" : undefined;
+}
+
 function embed(
   { value: { file, mimeType = "" }, place }: Placed<ResourceEntry>,
   { project, files, problems }: BuildContext,
 ): EmbeddedContent | undefined {
   if (file === undefined) return undefined;
   const path = declaredPath(file, place);
-  if (!isInside(path, project.root)) {
-    const hint = "Its content would be served to clients. Copy it into the project, or read it in a handler.";
-    problems.add("invalid-value", at(place, "file"), `\`${file}\` is outside the project.`, hint);
+  const fault = embeddingFault(path, project.root, files);
+  if (fault) {
+    const hint = "It would be committed and served to clients. Copy what they may see to a file in the project.";
+    problems.add("invalid-value", at(place, "file"), `\`${file}\` ${fault}.`, hint);
     return undefined;
   }
   project.embeddedFiles.push(path);

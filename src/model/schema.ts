@@ -81,7 +81,10 @@ export function walkSchema(
 
 /** Records where each part of a schema that was written as plain JSON Schema stands. */
 export function placeRawSchema(schema: JsonSchema, { source, path }: Place): JsonSchema {
-  walkSchema(schema, (part, steps) => schemaOrigins.set(part, { place: { source, path: [...path, ...steps] } }));
+  walkSchema(schema, (part, steps) => {
+    const secret = typeof part.secret === "boolean" ? part.secret : undefined;
+    schemaOrigins.set(part, { place: { source, path: [...path, ...steps] }, secret });
+  });
   return schema;
 }
 
@@ -128,17 +131,4 @@ export function mapSubschemas(schema: JsonSchema, replace: (child: unknown, step
     }
   }
   return copy;
-}
-
-/** The names of the fields that are or hold a `secret: true` value, at any depth. */
-export function secretFieldsOf(root: JsonSchema): string[] {
-  const names = new Set<string>();
-  walkSchema(root, (schema, path) => {
-    if (!schemaOrigins.get(schema)?.secret) return;
-    const field = path.findLast((_, index) => path[index - 1] === "properties");
-    // A secret that is no one field, such as a whole input, makes each of its fields secret.
-    for (const name of field === undefined ? propertiesOf(schema).map(([name]) => name) : [field])
-      names.add(String(name));
-  });
-  return [...names];
 }

@@ -7,6 +7,7 @@ import type { BuildContext } from "./build-context.js";
 import { capabilityBase, defined, handlerFile, listed, present, refuseTogether } from "./capability.js";
 import { EFFECTS, hintsFor } from "./effects.js";
 import { isRecord, type JsonSchema, placeRawSchema } from "./schema.js";
+import { hasUnnamedSecret } from "./secrets.js";
 import type { Tool } from "./server.js";
 import { durationMs, rateLimitOf } from "./units.js";
 
@@ -57,9 +58,16 @@ export function buildTool(
   };
 }
 
-function inputSchema({ value: tool, place }: Placed<ToolEntry>, { schemas }: BuildContext): JsonSchema {
-  if (tool.inputSchema) return placeRawSchema(tool.inputSchema, at(place, "inputSchema"));
-  return schemas.of(tool.input, at(place, "input"), "input", tool.additionalArguments);
+function inputSchema({ value: tool, place }: Placed<ToolEntry>, { schemas, problems }: BuildContext): JsonSchema {
+  const where = at(place, tool.inputSchema ? "inputSchema" : "input");
+  const schema = tool.inputSchema
+    ? placeRawSchema(tool.inputSchema, where)
+    : schemas.of(tool.input, where, "input", tool.additionalArguments);
+  if (hasUnnamedSecret(schema)) {
+    const message = "This input takes secrets under any name, so they cannot be kept out of logs.";
+    problems.add("invalid-value", where, message, "Make the map one field of the input.");
+  }
+  return schema;
 }
 
 function outputSchema({ value: tool, place }: Placed<ToolEntry>, { schemas }: BuildContext): JsonSchema | undefined {

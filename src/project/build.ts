@@ -1,5 +1,4 @@
 // load → lint → emit → write → bundle, for every command that builds.
-import { existsSync } from "node:fs";
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import { emitGenerated } from "../emit/generate.js";
 import { emitStubs } from "../emit/stubs.js";
@@ -8,7 +7,7 @@ import { lint } from "../lint/engine.js";
 import { loadManifest } from "../load.js";
 import type { ManifestModel } from "../model/server.js";
 import { readCache, writeCache } from "./cache.js";
-import { reconcile } from "./ownership.js";
+import { isTaken, reconcile } from "./ownership.js";
 import { INLINED_PACKAGES, missingPackages, readProjectPackage } from "./packages.js";
 import type { ScaffoldOptions } from "./scaffold.js";
 import { commitChanges } from "./write.js";
@@ -42,7 +41,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
   const { project } = model;
   const changes = reconcile(project.generatedDir, await generatedFiles(model), true);
   const created = new Map<string, string | Uint8Array>();
-  for (const [file, stub] of emitStubs(model)) if (!existsSync(file)) created.set(file, stub());
+  for (const [file, stub] of emitStubs(model)) if (!isTaken(file)) created.set(file, stub());
   const result = (bundle?: BuildResult["bundle"]): BuildResult => ({
     diagnostics,
     model,
@@ -55,7 +54,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
   const projectPackage = readProjectPackage(project.root);
   if (!projectPackage) {
     const { scaffold } = await import("./scaffold.js");
-    for (const [file, content] of await scaffold(model, options)) if (!existsSync(file)) created.set(file, content);
+    for (const [file, content] of await scaffold(model, options)) if (!isTaken(file)) created.set(file, content);
   }
   const undo = commitChanges(new Map([...changes, ...created]));
   if (options.bundle === false || missingPackages(project.root, INLINED_PACKAGES).length > 0) return result();

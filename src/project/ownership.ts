@@ -1,8 +1,15 @@
 // Which files are ours to replace or remove: only those that carry the generated header.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { hasHeader } from "../emit/header.js";
+
+/** Whether something of the user's stands at a path, if only a symbolic link whose target is missing. */
+export function isTaken(path: string): boolean {
+  return (
+    existsSync(dirname(path)) && statSync(dirname(path)).isDirectory() && !!lstatSync(path, { throwIfNoEntry: false })
+  );
+}
 
 function readIfThere(file: string): string | undefined {
   return existsSync(file) ? readFileSync(file, "utf8") : undefined;

@@ -16,6 +16,11 @@ import {
 
 const MAX_FILES_LISTED = 30;
 
+const MODULE_STEP = [
+  "npm pkg set type=module    # generated code is ES modules, and tsc needs to know",
+  "# That breaks CommonJS code. If this package has any, move the manifest to a folder of its own instead.",
+];
+
 /** A path as it can be pasted into a shell. */
 export function shellPath(path: string): string {
   const shown = displayPath(path);
@@ -79,7 +84,7 @@ export function leftToDo(root: string): string[] {
     return specs.length > 0 ? [`npm install ${flag}${specs.join(" ")}`] : [];
   };
   const steps = [
-    ...(type === "module" ? [] : ["npm pkg set type=module    # generated code is ES modules, and tsc needs to know"]),
+    ...(type === "module" ? [] : MODULE_STEP),
     ...(missing.length > 0 && undeclared.length === 0 ? ["npm install"] : []),
     ...install("", RUN_PACKAGES),
     ...install("--save-dev ", TYPE_PACKAGES),

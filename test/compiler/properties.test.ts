@@ -14,6 +14,9 @@ const cases = fc
   .sample(fc.record({ shape: object, description: text, name: text, isNamed: fc.boolean() }), { seed, numRuns: 60 })
   .map((sample, index) => ({ ...sample, name: `${sample.name}${index}`, index }));
 
+/** Never blank, since a blank message is left out. */
+const messageFor = (description) => `>${description.replaceAll("{{", "{")}`;
+
 function manifest() {
   const section = (entry) => Object.fromEntries(cases.map((sample) => [sample.name, entry(sample)]));
   const fieldsOf = ({ shape, isNamed, index }) => (isNamed ? `类型 ${index}` : shape.field.fields);
@@ -31,7 +34,7 @@ function manifest() {
       handler: "src/echo.ts",
     })),
     resources: section(({ description, index }) => ({ uri: `test://${index}`, description })),
-    prompts: section(({ description }) => ({ description, messages: [{ user: description.replaceAll("{{", "{") }] })),
+    prompts: section(({ description }) => ({ description, messages: [{ user: messageFor(description) }] })),
   };
 }
 
@@ -72,7 +75,7 @@ test("text reaches the client as it was written", async () => {
   expect(byName((await client.listResources()).resources)).toEqual(byName(cases));
   for (const { name, description } of cases) {
     const { messages } = await client.getPrompt({ name });
-    expect(messages[0].content.text).toBe(description.replaceAll("{{", "{"));
+    expect(messages[0].content.text).toBe(messageFor(description));
   }
 });
 

@@ -225,3 +225,17 @@ describe("the compiler is spared", () => {
     expect(await edit({ "src/lib.ts": `${CLIENTS}export default () => String("a");` })).toEqual([1, 0]);
   });
 });
+
+test.each([
+  ["src/tools/get_item.js", "export default () => 1;", "would run in place of get_item.ts"],
+  ["src/setup.js", "export default () => 1;", "would run in place of setup.ts"],
+  ["src/tools/get_item.ts", Buffer.from('export default () => "café";', "latin1"), "is not UTF-8"],
+])("%s is refused where the server would not run what lint reads", async (file, content, words) => {
+  const found = await findings("handler-exports", TOOL, { [file]: content });
+  expect(found).toMatchObject([{ message: expect.stringContaining(words) }]);
+});
+
+test("a replacement character that is really in the code is no fault", async () => {
+  const files = { "src/tools/get_item.ts": 'export default () => "\uFFFD";' };
+  expect(await findings("handler-exports", TOOL, files)).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readDotEnv } from "../../src/runtime/testing/dot-env.js";
@@ -81,4 +81,18 @@ test("a name stays text, and --from takes the place of the tarball", async () =>
     devDependencies: { mcpgen: "github:example/mcpgen" },
   });
   expect(Object.keys(files).filter((path) => path.startsWith("vendor/"))).toEqual([]);
+});
+
+test.each([
+  ["no .gitignore", { "package.json": "{}" }, true],
+  ["a .gitignore that lists .env", { ".gitignore": "dist\r\n.env\r\n" }, true],
+  ["a .gitignore that does not", { ".gitignore": "*.log\n" }, false],
+])("a token is written only where git ignores it: %s", async (_case, files, hasToken) => {
+  const folder = makeFolder(files);
+  const { stdout } = await mcpgen(["init", "--template", "http"], folder);
+  expect(contentsOf(folder)).toMatchObject(files);
+  expect(contentsOf(folder)[".gitignore"].includes(".env")).toBe(hasToken);
+  expect("MCP_TOKENS" in readDotEnv(folder)).toBe(hasToken);
+  expect(stdout.includes("no token yet")).toBe(!hasToken);
+  expect(statSync(join(folder, ".env")).mode & 0o077).toBe(0);
 });

@@ -1,7 +1,8 @@
 // What both reference pages show. Every piece of a user's text passes through `Markup` on its way in.
 import { render } from "../../emit/render.js";
 import { tokensOf } from "../../model/cost.js";
-import { type JsonSchema, secretFieldsOf } from "../../model/schema.js";
+import type { JsonSchema } from "../../model/schema.js";
+import { secretFieldsOf } from "../../model/secrets.js";
 import { type Capability, capabilitiesOf, type ServerModel, type ToolExample } from "../../model/server.js";
 import { Redactor } from "../../runtime/redact.js";
 import { effectOf, factsOf } from "./facts.js";

@@ -26,13 +26,16 @@ function* checkSetup({ model, handlers }: LintInput): Iterable<Finding> {
   const file = model.project?.setupFile ?? "";
   const facts = handlers?.files[file];
   if (!facts || facts.exports.default) return;
+  if (facts.fault) return yield facts.fault;
   const path = projectPath(model, file);
   yield facts.syntaxError
     ? unparsed(facts.syntaxError, path)
     : {
         at: new TextFile(file, "").locateRange(0),
         message: `${path} has no default export.`,
-        hint: "Add `export default function setup() { return {}; }`. What it returns is `ctx.app`.",
+        hint:
+          "Add `export default function setup() { return {}; }`: what it returns is `ctx.app`. " +
+          "If the file is not for this server, set `sourceDir` to a folder of the server's own.",
       };
 }
 
@@ -53,8 +56,9 @@ export const handlerExports: Rule = {
       const facts = handler && input.handlers?.files[handler.file];
       if (!handler || !facts) continue;
       const path = (): string => projectPath(input.model, handler.file);
-      if (facts.syntaxError) {
-        yield { ...unparsed(facts.syntaxError, path()), subject };
+      const fault = facts.fault ?? (facts.syntaxError && unparsed(facts.syntaxError, path()));
+      if (fault) {
+        yield { ...fault, subject };
         continue;
       }
       for (const name of exportsOf(handler)) {

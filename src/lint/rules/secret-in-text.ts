@@ -1,10 +1,7 @@
-import { type JsonSchema, propertiesOf, schemaOrigins, subschemas } from "../../model/schema.js";
+import { propertiesOf } from "../../model/schema.js";
+import { holdsSecret } from "../../model/secrets.js";
 import { partsOf, templateUses } from "../inspect/text-templates.js";
 import type { Rule } from "../rule.js";
-
-function holdsSecret(schema: JsonSchema): boolean {
-  return schemaOrigins.get(schema)?.secret === true || subschemas(schema).some(([part]) => holdsSecret(part));
-}
 
 const example = (question: string): Record<string, string> => ({
   "mcpgen.yaml": `
@@ -35,7 +32,7 @@ export const secretInText: Rule = {
         typeof part === "object" && "value" in part ? part.value : [],
       );
       for (const [name, schema] of propertiesOf(fields)) {
-        if (!shown.includes(name) || !holdsSecret(schema)) continue;
+        if (!shown.includes(name) || !holdsSecret(schema, fields)) continue;
         const hint = `Leave it out. \`{{#if ${name}}}\` can still tell whether it was given.`;
         yield { at: place, subject, message: `\`{{${name}}}\` would show a secret.`, hint };
       }
