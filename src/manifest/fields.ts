@@ -1,13 +1,6 @@
 // The field shorthand, into JSON Schema. A named type is left as `{ $ref: NAME }` for the model to inline.
 import { closest } from "../diagnostics/suggest.js";
-import {
-  isRecord,
-  type JsonSchema,
-  mapSubschemas,
-  propertiesOf,
-  type SchemaOrigin,
-  schemaOrigins,
-} from "../model/schema.js";
+import { isRecord, type JsonSchema, mapSubschemas, type SchemaOrigin, schemaOrigins } from "../model/schema.js";
 import type { Field, FieldMap, Fields } from "./document.js";
 import type { Problems } from "./problems.js";
 import type { Placed } from "./read-manifest.js";
@@ -106,7 +99,6 @@ export class FieldReader {
     );
     const typed = type === undefined ? evidentType(own) : this.#type(type, at(place, "type"));
     const types = [typed.type].flat();
-    this.#refuseMisreadFields(own, type === undefined && !fields, place);
     if (fields && (own.properties || own.required)) {
       const message = "`fields` takes the place of `properties` and `required`.";
       this.#problems.add(
@@ -124,19 +116,6 @@ export class FieldReader {
     const schema = { ...(object && { type: "object" }), ...typed, ...own };
     if (object) Object.assign(schema, { properties: object.properties, required: object.required });
     return placed(schema, { place, fromFields: fields !== undefined, secret, complete });
-  }
-
-  /** Slips that are valid JSON Schema, and would so pass with another meaning. */
-  #refuseMisreadFields(keywords: JsonSchema, isUntyped: boolean, place: Place): void {
-    const isProse = Object.keys(keywords).every((key) => key === "title" || key === "description");
-    const bare = isUntyped && isProse ? Object.keys(keywords).find((key) => startsWithType(keywords[key])) : undefined;
-    if (bare) this.#problems.add("invalid-value", { ...at(place, bare), part: "key" }, ...explainBareField(bare));
-    for (const [name] of propertiesOf(keywords)) {
-      if (!/^[\w-]+\?$/.test(name)) continue;
-      const message = `Under \`properties\`, the \`?\` would be part of the name \`${name}\`.`;
-      const hint = "Write `fields` in place of `properties` and `required`. For this very name, use a raw schema.";
-      this.#problems.add("invalid-value", { ...at(place, "properties", name), part: "key" }, message, hint);
-    }
   }
 
   #type(type: string | (string | null)[], place: Place): JsonSchema {

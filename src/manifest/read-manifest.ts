@@ -30,16 +30,20 @@ export function readManifest(source: Source, files: Files, problems: Problems): 
   if (!main) return undefined;
   const sections = Object.fromEntries(SECTIONS.map((section) => [section, new Map()])) as Sections;
   const manifest: Manifest = { ...sections, main: { value: main, place: { source, path: [] } }, sources: [source] };
-  const seen = new Set([source.file]);
+  const identity = (file: string): string => files.realPath?.(file) ?? file;
+  const seen = new Set([identity(source.file)]);
   let parsed = true;
 
   const add = (document: ManifestDocument, from: Source): void => {
     addEntries(sections, document, from, problems);
+    const exclusions = document.include?.filter((pattern) => pattern.startsWith("!")) ?? [];
+    const excluded = new Set(exclusions.flatMap((pattern) => glob(pattern.slice(1), from, files)));
     document.include?.forEach((pattern, index) => {
+      if (exclusions.includes(pattern)) return;
       const place: Place = { source: from, path: ["include", index] };
       for (const file of matchingFiles(pattern, place, files, problems)) {
-        if (seen.has(file)) continue;
-        seen.add(file);
+        if (excluded.has(file) || seen.has(identity(file))) continue;
+        seen.add(identity(file));
         const included = readingFile(place, problems, () => new Source(file, readText(file, files)));
         const inner = included && readDocument(included, false, problems);
         if (included) manifest.sources.push(included);
@@ -68,18 +72,23 @@ export function readingFile<Result>(place: Place, problems: Problems, read: () =
   }
 }
 
-function matchingFiles(pattern: string, place: Place, files: Files, problems: Problems): string[] {
+function glob(pattern: string, from: Source, files: Files): string[] {
   // On Windows people type backslashes, which a glob would take as escapes.
-  const found = files.glob(pattern.replaceAll("\\", "/"), dirname(place.source.file));
+  const found = pattern ? files.glob(pattern.replaceAll("\\", "/"), dirname(from.file)) : [];
+  return found.sort().map((file) => resolve(file));
+}
+
+function matchingFiles(pattern: string, place: Place, files: Files, problems: Problems): string[] {
+  const found = glob(pattern, place.source, files);
   if (found.length === 0) {
     problems.add(
       "unreadable-file",
       place,
       `No file matches \`${pattern}\`.`,
-      "Globs are relative to the file that declares them.",
+      "A glob names files, as `tools/*.yaml` does, and is relative to the file that declares it.",
     );
   }
-  return found.sort().map((file) => resolve(file));
+  return found;
 }
 
 function readDocument(source: Source, isMain: boolean, problems: Problems): ManifestDocument | undefined {

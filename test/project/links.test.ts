@@ -37,3 +37,12 @@ test("a stub does not replace a link whose target is missing", async () => {
   expect((await mcpgen(["build", "--no-bundle"], folder)).status).toBe(0);
   expect(lstatSync(join(folder, "src/setup.ts")).isSymbolicLink()).toBe(true);
 });
+
+test("a file is included once, whatever its links, and not if it is left out", () => {
+  const part = (name) => `tools:\n  ${name}:\n    effect: read\n`;
+  const manifest = `${HEADER}include: [parts/*.yaml, "!parts/old.yaml"]\n`;
+  const folder = makeFolder({ "mcpgen.yaml": manifest, "parts/a.yaml": part("a"), "parts/old.yaml": part("old") });
+  symlinkSync("a.yaml", join(folder, "parts/b.yaml"));
+  const { model, diagnostics } = load(folder);
+  expect([model.tools.map(({ name }) => name), diagnostics]).toEqual([["a"], []]);
+});

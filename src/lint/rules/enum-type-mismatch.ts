@@ -35,12 +35,15 @@ export const enumTypeMismatch: Rule = {
         if (types.includes(jsonType(value)) || (types.includes("integer") && Number.isInteger(value))) continue;
         const place = at(keywordPlace(model, node, "enum"), index);
         const needsQuotes = types.includes("string") && typeof value !== "object";
+        const remedy = schema.items
+          ? "To limit the items of a list, put `enum` under `items`."
+          : `Remove the value, or add \`${jsonType(value)}\` to the type.`;
         yield {
           at: place,
           subject,
           severity: model.project ? undefined : "warning",
           message: `The enum value ${showValue(value)} is not of type ${types.join(" or ")}.`,
-          hint: needsQuotes ? "Put it in quotes." : `Remove the value, or add \`${jsonType(value)}\` to the type.`,
+          hint: needsQuotes ? "Put it in quotes." : remedy,
           fix: needsQuotes ? quoteScalar(place) : undefined,
         };
       }

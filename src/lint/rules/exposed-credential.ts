@@ -20,6 +20,10 @@ export const exposedCredential: Rule = {
   *check({ model }) {
     for (const [name, schema] of propertiesOf(model.env)) {
       const { secret, place = at(model.place, "env") } = schemaOrigins.get(schema) ?? {};
+      if (secret && schema.default) {
+        const hint = "Remove the default, which is committed and bundled, and put the value in `.env`.";
+        yield { at: keyAt(place), message: `The value of \`${name}\` is written in the manifest.`, hint };
+      }
       if (secret !== undefined || !looksSecret(name, schema)) continue;
       const hint = "Give it `secret: true`, or `secret: false` if it is not one.";
       yield { at: keyAt(place), message: `\`${name}\` looks like a credential, but is not marked.`, hint };

@@ -1,5 +1,6 @@
 import { closest } from "../../diagnostics/suggest.js";
 import { type JsonSchema, SCHEMA_KEYWORDS, SCHEMA_LIST_KEYWORDS, SCHEMA_MAP_KEYWORDS } from "../../model/schema.js";
+import { type KeywordFault, misreadKeywords } from "../inspect/misread-keywords.js";
 import { isDraft07, isRaw, keywordPlace, schemaNodes } from "../inspect/schemas.js";
 import { words } from "../language/vocabulary/lists.js";
 import type { Rule } from "../rule.js";
@@ -22,7 +23,7 @@ function meant(word: string, known: ReadonlySet<string>): string | undefined {
   return isNear && Math.abs(likely.length - word.length) < 2 ? likely : undefined;
 }
 
-function* faultsOf(schema: JsonSchema, raw: boolean): Iterable<[keyword: string, message: string, hint: string]> {
+function* faultsOf(schema: JsonSchema, raw: boolean): Iterable<KeywordFault> {
   const { format, $schema } = schema;
   const likely = typeof format === "string" && meant(format, FORMATS);
   if (likely) yield ["format", `No validator knows the format \`${format}\`.`, `Did you mean \`${likely}\`?`];
@@ -54,13 +55,14 @@ tools:
 export const ignoredKeyword: Rule = {
   id: "ignored-keyword",
   severity: "warning",
-  summary: "A schema has no misspelt keyword or format, and names no unknown dialect.",
+  summary: "A schema has no misspelt or misplaced keyword or format, and names no unknown dialect.",
   reason: "Validators pass over what they do not know, so the limit that the author meant is never enforced.",
   wrong: example("max_length"),
   right: example("maxLength"),
   *check({ model }) {
     for (const node of schemaNodes(model)) {
-      for (const [keyword, message, hint] of faultsOf(node.schema, isRaw(node))) {
+      const misread = model.project ? misreadKeywords(node.schema, isRaw(node)) : [];
+      for (const [keyword, message, hint] of [...faultsOf(node.schema, isRaw(node)), ...misread]) {
         yield { at: keywordPlace(model, node, keyword), subject: node.subject, message, hint };
       }
     }
