@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { withProgress } from "../diagnostics/progress.js";
 import type { BuildOptions } from "../project/build.js";
 
 const EXAMPLES = `
@@ -24,5 +25,5 @@ async function runBuild(file: string | undefined, options: BuildOptions): Promis
     import("../project/build.js"),
     import("../project/report.js"),
   ]);
-  printBuild(await buildProject(file, options), options.check);
+  printBuild(await withProgress(() => buildProject(file, options)), options.check);
 }

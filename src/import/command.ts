@@ -1,6 +1,7 @@
 import { join, parse, resolve } from "node:path";
 import type { Input } from "../cli/target.js";
 import { displayPath, harmless } from "../diagnostics/format/display.js";
+import { step, withProgress } from "../diagnostics/progress.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { manifestsIn } from "../load.js";
 import { readText } from "../manifest/files.js";
@@ -76,9 +77,12 @@ export async function runImport({ file, target }: Input, options: ImportOptions)
   const root = resolve(options.out);
   const manifest = join(root, "mcpgen.yaml");
   refuseExisting(root, file);
-  const imported = target
-    ? await fromListing(await (await import("./live.js")).fetchListing(target), manifest, options)
-    : await fromFile(file ?? "", manifest, options);
+  const imported = await withProgress(async () => {
+    step(target ? "Asking the server" : "Reading");
+    if (!target) return fromFile(file ?? "", manifest, options);
+    const { fetchListing } = await import("./live.js");
+    return fromListing(await fetchListing(target), manifest, options);
+  });
   // Again, since reading a server takes time.
   refuseExisting(root, file);
   if (imported.text !== undefined) commitChanges(new Map([[manifest, imported.text]]));

@@ -6,6 +6,7 @@ import { formatGithub } from "../diagnostics/format/github.js";
 import { formatJson } from "../diagnostics/format/json.js";
 import { formatSarif } from "../diagnostics/format/sarif.js";
 import { formatText } from "../diagnostics/format/text.js";
+import { step, withProgress } from "../diagnostics/progress.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { modelFromListing } from "../import/listing.js";
 import { load } from "../load.js";
@@ -50,7 +51,9 @@ async function loadInput({ file, target }: Input): Promise<Loaded> {
 }
 
 async function check(input: Input, { host, rule }: LintOptions): Promise<Loaded> {
+  step(input.target ? "Asking the server" : "Reading");
   const loaded = await loadInput(input);
+  step("Checking the design");
   if (loaded.model) {
     const settings = loaded.model.lint;
     loaded.model.lint = { ...settings, hosts: host ?? settings.hosts, rules: { ...settings.rules, ...rule } };
@@ -68,12 +71,12 @@ export async function runLint(input: Input, options: LintOptions): Promise<void>
   for (const [id, setting] of Object.entries(rule)) {
     if (ruleById(id).structural && setting !== "error") throw new UsageError(`\`${id}\` cannot be turned down.`);
   }
-  let { model, diagnostics } = await check(input, options);
+  let { model, diagnostics } = await withProgress(() => check(input, options));
   if (fix && model && !model.project) throw new UsageError("--fix edits a manifest, and this file is a listing.");
   let fixed = 0;
   for (let pass = 0; fix && pass < MAX_FIX_PASSES && diagnostics.some((found) => found.fix); pass++) {
     fixed += applyFixes(diagnostics);
-    ({ model, diagnostics } = await check(input, options));
+    ({ model, diagnostics } = await withProgress(() => check(input, options)));
   }
   if (fixed > 0) console.error(`Fixed ${plural(fixed, "problem")}.`);
   process.stdout.write(FORMATS[format](diagnostics, model));

@@ -1,5 +1,6 @@
 // load → lint → emit → write → bundle, for every command that builds.
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { step } from "../diagnostics/progress.js";
 import { emitGenerated } from "../emit/generate.js";
 import { emitStubs } from "../emit/stubs.js";
 import type { ValidatorCache } from "../emit/validators.js";
@@ -32,12 +33,15 @@ export interface BuildResult {
 }
 
 export async function buildProject(path: string | undefined, options: BuildOptions = {}): Promise<BuildResult> {
+  step("Reading the manifest");
   const loaded = loadManifest(path);
+  step("Checking the design");
   const diagnostics = await lint(loaded);
   const { model } = loaded;
   const failed = (): BuildResult => ({ diagnostics, changed: [], created: [] });
   if (!model || hasErrors(diagnostics)) return failed();
 
+  step("Generating code");
   const { project } = model;
   const changes = reconcile(project.generatedDir, await generatedFiles(model), true);
   const created = new Map<string, string | Uint8Array>();
@@ -60,6 +64,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
   if (options.bundle === false || missingPackages(project.root, INLINED_PACKAGES).length > 0) return result();
 
   try {
+    step("Bundling");
     const { bundle, distDir } = await import("./bundle.js");
     const bundled = await bundle(project, !projectPackage || projectPackage.type === "module");
     diagnostics.push(...bundled.diagnostics);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { colors } from "../diagnostics/format/colors.js";
 import { displayPath, harmless } from "../diagnostics/format/display.js";
 import { formatText } from "../diagnostics/format/text.js";
+import { step, withProgress } from "../diagnostics/progress.js";
 import { emitGenerated } from "../emit/generate.js";
 import { disk, readText } from "../manifest/files.js";
 import type { Section } from "../model/section.js";
@@ -62,7 +63,10 @@ function describe({ rename, texts, leftovers }: RenamePlan, isDryRun: boolean): 
 }
 
 export async function runRename(name: string, newName: string, options: RenameOptions): Promise<void> {
-  const plan = await planRename(name, newName, options);
+  const plan = await withProgress(() => {
+    step("Working out the edits");
+    return planRename(name, newName, options);
+  });
   if (Array.isArray(plan)) {
     console.log(`${formatText(plan)}\nNothing was renamed.`);
     process.exitCode = 1;
@@ -73,6 +77,6 @@ export async function runRename(name: string, newName: string, options: RenameOp
   console.log(description);
   const { project, place } = plan.renamed;
   if (options.dryRun || !existsSync(join(project.root, "dist", "server.js"))) return;
-  const { bundle } = await buildProject(place.source.file);
+  const { bundle } = await withProgress(() => buildProject(place.source.file));
   if (!bundle) console.log("\ndist/ still has the old name: `mcpgen build` says why.");
 }

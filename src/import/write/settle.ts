@@ -1,5 +1,7 @@
 // Lints a draft as `mcpgen build` will, and mends it until nothing would stop the build.
+
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { step } from "../../diagnostics/progress.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { lint } from "../../lint/engine.js";
 import { RULES } from "../../lint/rules/index.js";
@@ -64,6 +66,7 @@ export async function settle(draft: Draft, file: string): Promise<Imported> {
   const { effects, skipped, changed } = draft;
   // One fault can hide another, and each pass that finds one waives or removes something.
   for (let passes = 0; draft.tools.size + draft.resources.size + draft.prompts.size > 0; passes++) {
+    step(`Writing and checking the manifest, pass ${passes + 1}`);
     const text = writeManifest(draft);
     const checked = await check(file, text);
     const mended =
