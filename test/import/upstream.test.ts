@@ -76,7 +76,7 @@ async function failure(name, input, through) {
 const redirect =
   (status, location) =>
   (response, { url }) =>
-    url === "/moved" ? sendJson(response, "moved") : response.writeHead(status, { location }).end();
+    url.startsWith("/moved") ? sendJson(response, "moved") : response.writeHead(status, { location }).end();
 
 beforeAll(async () => {
   [api, elsewhere] = await Promise.all([startApi(), startApi()]);
@@ -110,10 +110,21 @@ describe("the host and the route", () => {
 
   test("an argument adds no header and replaces no credential", async () => {
     expect(await failure("get_order", { id: "1", trace: "a\r\nX-Admin: 1" })).toContain("one line");
-    await call("get_order", { id: "1", trace: "t", filter: { key: "mine", q: "a&key=b" } });
+    await call("get_order", { id: "1", trace: "t", filter: { key: "mine", KEY: "mine", q: "a&key=b" } });
     expect(api.requests).toMatchObject([
       { url: `/v1/orders/1/detail?${KEY}&q=a%26key%3Db`, headers: { "x-trace": "t" } },
     ]);
+  });
+
+  test("an object's keys cannot change the method", async () => {
+    expect(await failure("get_order", { id: "1", filter: { _method: "DELETE" } })).toContain("changes the route");
+    expect(api.requests).toEqual([]);
+  });
+
+  test("an id that parsing has rounded is not sent", async () => {
+    expect(await failure("get_order", { id: "1", filter: { ids: [2 ** 53] } })).toContain("arrive exactly");
+    await call("get_order", { id: "1", filter: { id: 2 ** 53 - 1 } });
+    expect(api.requests.map(({ url }) => url)).toEqual([`/v1/orders/1/detail?${KEY}&id=9007199254740991`]);
   });
 
   test("text that no URL can hold is refused in words", async () => {
@@ -134,6 +145,7 @@ describe("credentials", () => {
     api.answer = redirect(302, "/moved");
     expect(textOf(await call("get_order", { id: "1" }))).toBe('"moved"');
     expect(api.last.headers.authorization).toBe("Bearer token-of-the-server");
+    expect(api.last.url).toBe(`/moved?${KEY}`);
     api.answer = redirect(302, "/again");
     expect(await failure("get_order", { id: "1" })).toContain("HTTP 302");
   });
@@ -143,6 +155,15 @@ describe("credentials", () => {
       api.answer = (response, { url, headers }) => sendJson(response, [url, headers.authorization], status);
       expect(textOf(await call("get_order", { id: "1" }))).toContain('key=[redacted]","Bearer [redacted]"');
     }
+  });
+
+  test("are masked as JSON and forms spell them", async () => {
+    const secret = 'a "key" with+/';
+    const other = await connect(folder, { env: { API_URL: api.url, API_KEY: secret } });
+    const json = JSON.stringify(secret);
+    const spelled = [json, json.replace("+", "\\u002B"), new URLSearchParams({ key: secret })];
+    api.answer = (response) => response.end(spelled.join());
+    expect(textOf(await call("get_order", { id: "1" }, other))).toBe('"[redacted]","[redacted]",key=[redacted]');
   });
 
   test("never include the caller's token, and a 401 names those that are not set", async () => {
@@ -217,6 +238,19 @@ describe("what the model reads", () => {
       { link: '</o?p=1>; rel="prev", </o?p=3>; rel="next"' },
       "[]",
       text("[]", "The next page is /o?p=3"),
+    ],
+    ["text sent as bytes", 200, { "content-type": "application/octet-stream" }, "a,b", text("a,b")],
+    [
+      "bytes with no type",
+      200,
+      {},
+      Buffer.from([255, 0]),
+      [
+        {
+          type: "resource",
+          resource: { uri: "upstream://response", mimeType: "application/octet-stream", blob: "/wA=" },
+        },
+      ],
     ],
     ["an image", 200, { "content-type": "image/png" }, "PNG", [{ type: "image", mimeType: "image/png", data: "UE5H" }]],
   ])("a response of %s", async ([, status, headers, body, content]) => {

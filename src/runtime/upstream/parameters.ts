@@ -45,6 +45,9 @@ export function pairsOf({ name, value, style = "form", explode = style === "form
   if (style === "json") return [[name, [JSON.stringify(value)]]];
   if (style === "deepObject") return deepPairs(name, value);
   if (typeof value !== "object" || !explode) return [[name, partsOf(value), DELIMITERS[style] ?? ","]];
+  // Rails, Laravel and others take this parameter for the request's method.
+  if (Object.hasOwn(value, "_method"))
+    throw new PublicError(`\`${name}\` cannot hold \`_method\`, which changes the route.`);
   return Object.entries(value)
     .filter(([, item]) => item !== null)
     .map(([key, item]) => [Array.isArray(value) ? name : key, [written(item)]]);

@@ -9,6 +9,8 @@ export interface UpstreamRequest {
   method: HttpBinding["method"];
   headers: Headers;
   body?: string | FormData;
+  /** What the API asks for in the query of every request, so also after a redirect. */
+  standingQuery: Pair[];
 }
 
 export const CONTENT_TYPES = {
@@ -20,18 +22,20 @@ export const CONTENT_TYPES = {
 
 const UNSAFE_IN_HEADER = /[^\t\x20-\x7e\xa0-\xff]/;
 
-function urlOf({ baseUrl, query }: Connection, binding: HttpBinding, input: Arguments): URL {
+function urlOf(baseUrl: URL, standingQuery: Pair[], binding: HttpBinding, input: Arguments): URL {
   const [path = "", ...fixedQuery] = binding.path
     .replace(/\{([^{}]+)\}/g, (_, field: string) => pathText(field, own(input, field), own(binding.slashes, field)))
     .split("?");
   // Setting the parts of a parsed URL, unlike joining text, cannot move its host.
   const url = new URL(baseUrl);
   url.pathname = baseUrl.pathname.replace(/\/$/, "") + path;
-  const fixed = [url.search.slice(1), ...fixedQuery, encodePairs(query.map(([name, value]) => [name, [value]]))];
-  // The keys of an object argument become names, and must not stand in for the API's own.
-  const taken = new URLSearchParams(fixed.join("&"));
+  const fixed = [url.search.slice(1), ...fixedQuery, encodePairs(standingQuery)];
+  // The keys of an object argument become names, and must not stand in for the API's own, which many read in any case.
+  const taken = new URLSearchParams(fixed.join("&").toLowerCase());
   const pairs = given(binding.query, input).flatMap(pairsOf);
-  url.search = [...fixed, encodePairs(pairs.filter(([name]) => !taken.has(name)))].filter(Boolean).join("&");
+  url.search = [...fixed, encodePairs(pairs.filter(([name]) => !taken.has(name.toLowerCase())))]
+    .filter(Boolean)
+    .join("&");
   return url;
 }
 
@@ -54,8 +58,18 @@ function bodyOf({ body }: HttpBinding, input: Arguments): string | FormData | un
   return format === "form" ? encodePairs(pairs) : multipart(pairs);
 }
 
+/** Parsing JSON rounds a 64-bit id, and the request would then reach another record. */
+function holdsRoundedId(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) <= 2 ** 64;
+  return typeof value === "object" && value !== null && Object.values(value).some(holdsRoundedId);
+}
+
 /** Made of the arguments and the environment alone, so nothing else of the caller's, such as a token, is passed on. */
 export function buildRequest(connection: Connection, binding: HttpBinding, input: Arguments): UpstreamRequest {
+  for (const [field, value] of Object.entries(input)) {
+    if (!holdsRoundedId(value)) continue;
+    throw new PublicError(`\`${field}\` holds a whole number too long to arrive exactly. It must travel as a string.`);
+  }
   const headers = new Headers({ accept: "application/json, */*;q=0.8" });
   for (const parameter of given(binding.headers, input).filter(({ value }) => value !== null)) {
     const text = headerText(parameter);
@@ -74,5 +88,7 @@ export function buildRequest(connection: Connection, binding: HttpBinding, input
   if (typeof body === "string") {
     headers.set("content-type", binding.body?.contentType ?? CONTENT_TYPES[binding.body?.format ?? "json"]);
   }
-  return { url: urlOf(connection, binding, input), method: binding.method, headers, body };
+  const standingQuery = connection.query.map(([name, value]): Pair => [name, [value]]);
+  const url = urlOf(connection.baseUrl, standingQuery, binding, input);
+  return { url, method: binding.method, headers, body, standingQuery };
 }

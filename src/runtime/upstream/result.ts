@@ -1,4 +1,5 @@
 // What the model is told of an API's reply.
+import { isUtf8 } from "node:buffer";
 import { PublicError } from "../errors.js";
 import type { Content } from "../handlers.js";
 import { REDACTED, Redactor } from "../redact.js";
@@ -13,14 +14,28 @@ function mediaType({ response }: Reply): string {
   return (response.headers.get("content-type") ?? "").replace(/;.*/, "").trim().toLowerCase();
 }
 
+/** Where the media type says nothing, the bytes do. */
+function isText(reply: Reply): boolean {
+  const type = mediaType(reply);
+  if (/^(|\w+\/octet-stream)$/.test(type)) return !reply.body.includes(0) && (!!reply.cut || isUtf8(reply.body));
+  return /^text\/|json|xml|yaml|javascript|urlencoded/.test(type.replace("openxml", ""));
+}
+
 function statusOf({ response }: Reply): string {
   return `HTTP ${response.status} ${response.statusText}`.trim();
+}
+
+/** As it stands in a URL, a form or JSON, where PHP also escapes `/` and .NET `+`. */
+function spellingsOf(secret: string): string[] {
+  const json = JSON.stringify(secret).slice(1, -1);
+  const form = new URLSearchParams([["", secret]]).toString().slice(1);
+  return [secret, encodeURIComponent(secret), form, json, json.replaceAll("/", "\\/"), json.replaceAll("+", "\\u002B")];
 }
 
 function masked(text: string, { secrets }: Connection): string {
   return secrets
     .filter((secret) => secret.length >= SHORTEST_MASKED)
-    .flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")])
+    .flatMap(spellingsOf)
     .reduce((clean, secret) => clean.replaceAll(secret, REDACTED), text);
 }
 
@@ -51,15 +66,15 @@ export function receipt(reply: Reply, connection: Connection): string {
 
 export function contentOf(reply: Reply, connection: Connection): Content | Content[] {
   if (reply.body.length === 0 || reply.cut) return receipt(reply, connection);
-  const mimeType = mediaType(reply);
-  const [type] = mimeType.split("/");
-  if (type === "text" || /json|xml|yaml|javascript|urlencoded|^$/.test(mimeType.replace("openxml", ""))) {
+  if (isText(reply)) {
     const text = textOf(reply, connection);
     // Many APIs say only in this header that there are more pages.
     const next = /<([^<>]*)>[^<]*\brel="?next\b/.exec(reply.response.headers.get("link") ?? "")?.[1];
     if (next === undefined) return text;
     return [text, masked(`The next page is ${next}`, connection)].map((text) => ({ type: "text", text }));
   }
+  const mimeType = mediaType(reply) || "application/octet-stream";
+  const [type] = mimeType.split("/");
   const data = reply.body.toString("base64");
   if (type === "image" || type === "audio") return { type, mimeType, data };
   return { type: "resource", resource: { uri: "upstream://response", mimeType, blob: data } };
@@ -70,7 +85,7 @@ export function failure(reply: Reply, connection: Connection): PublicError {
   const { credentials, secrets, unset } = connection;
   const redactor = new Redactor([...credentials, ...secrets]);
   // Redacted before it is cut, or the cut could leave half a secret that nothing would recognise.
-  const body = redactor.text(textOf(reply, connection)).trim();
+  const body = isText(reply) || isUtf8(reply.body) ? redactor.text(textOf(reply, connection)).trim() : "";
   const lines = [
     `The API answered ${statusOf(reply)}.`,
     headers.has("location") && status < 400 && `Its redirect to ${headers.get("location")} was not followed.`,
@@ -80,5 +95,5 @@ export function failure(reply: Reply, connection: Connection): PublicError {
       `Not set in this server's environment: ${unset.join(", ")}.`,
   ];
   const excerpt = body.length > MAX_ERROR_CHARACTERS ? `${body.slice(0, MAX_ERROR_CHARACTERS)}…` : body;
-  return new PublicError(`${redactor.text(lines.filter(Boolean).join("\n"))}\n${excerpt}`.trim());
+  return new PublicError(`${redactor.text(masked(lines.filter(Boolean).join("\n"), connection))}\n${excerpt}`.trim());
 }

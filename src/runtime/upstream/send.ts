@@ -1,4 +1,5 @@
 import { PublicError } from "../errors.js";
+import { encodePairs } from "./parameters.js";
 import type { UpstreamRequest } from "./request.js";
 
 const MAX_REDIRECTS = 5;
@@ -54,7 +55,7 @@ function unreachable(error: unknown, method: string): PublicError {
 }
 
 export async function send(request: UpstreamRequest, maxBytes: number, signal: AbortSignal): Promise<Reply> {
-  const { method, headers, body } = request;
+  const { method, headers, body, standingQuery } = request;
   let { url } = request;
   for (let redirects = 0; ; redirects++) {
     const response = await fetch(url, { method, headers, body, signal, redirect: "manual" }).catch((error) => {
@@ -64,6 +65,8 @@ export async function send(request: UpstreamRequest, maxBytes: number, signal: A
     const target = redirects < MAX_REDIRECTS && redirectTarget(response, url, method);
     if (!target) return readReply(response, maxBytes);
     await response.body?.cancel();
+    const dropped = standingQuery.filter(([name]) => !target.searchParams.has(name));
+    target.search = [target.search, encodePairs(dropped)].filter(Boolean).join("&");
     url = target;
   }
 }
