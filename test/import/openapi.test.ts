@@ -152,3 +152,19 @@ test("a document cannot ask for the variable that holds the callers' tokens", as
   const { manifest } = await importSource(openapi({ "/a": { get: {} } }, rest));
   expect(manifest.apis.mcp.headers).toEqual({ tokens: "{{API_MCP_TOKENS}}" });
 });
+
+test("a path parameter that is written as in Express is an argument", async () => {
+  const parameters = [{ name: "id", in: "path", schema: { type: "string" } }];
+  const { manifest } = await importSource(
+    openapi({ "/pets/:id/:raw": { get: { operationId: "get_pet", parameters } } }),
+  );
+  expect(manifest.tools.get_pet).toMatchObject({ input: { id: "string" }, http: { path: "/pets/{id}/:raw" } });
+});
+
+test("a scheme that the document applies nowhere is sent, unless an operation declines it", async () => {
+  const components = { securitySchemes: { key: { type: "apiKey", in: "header", name: "X-Key" } } };
+  const paths = { "/pets": { get: {} }, "/health": { get: { security: [] } } };
+  const { manifest } = await importSource(openapi(paths, { components }));
+  const headersOf = (tool) => manifest.apis[manifest.tools[tool].http.api].headers;
+  expect([headersOf("get_pets"), headersOf("get_health")]).toEqual([{ "X-Key": "{{SHOP_KEY}}" }, undefined]);
+});

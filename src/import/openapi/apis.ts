@@ -19,19 +19,22 @@ export class Apis {
   readonly #server: string;
   readonly #baseUrl: string | undefined;
   readonly #schemes: Fields;
+  /** Many documents define their schemes and apply them nowhere. Those then hold for every operation. */
+  readonly #unapplied: Fields[];
   readonly #names = new Map<string, string>();
 
-  constructor(document: Fields, server: string, baseUrl: string | undefined) {
+  constructor(document: Fields, server: string, baseUrl: string | undefined, operations: Operation[]) {
     this.#document = document;
     this.#server = server;
     this.#baseUrl = baseUrl;
     this.#schemes = record(record(document.components).securitySchemes ?? document.securityDefinitions);
+    this.#unapplied = operations.some(({ fields }) => list(fields.security).length > 0) ? [] : [this.#schemes];
   }
 
   /** The schemes of every alternative, since each is sent only if its variable is set. */
   schemesOf({ fields }: Operation): [string, Fields][] {
     if (!nonEmpty(this.#schemes)) return [["", ASSUMED_SCHEME]];
-    const requirements = fields.security ?? this.#document.security;
+    const requirements = fields.security ?? this.#document.security ?? this.#unapplied;
     const names = list(requirements).flatMap((requirement) => Object.keys(record(requirement)));
     const schemes = [...new Set(names)].sort().filter((name) => isRecord(own(this.#schemes, name)));
     return schemes.map((name) => [name, follow(this.#document, this.#schemes[name])]);

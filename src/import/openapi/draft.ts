@@ -33,7 +33,7 @@ export function draftFromOpenApi(document: Fields, options: OpenApiOptions): Dra
   const operations = operationsOf(document, draft.skipped);
   const names = toolNames(operations, name);
   for (const tool of names.values()) types.reserveFor(tool);
-  const apis = new Apis(document, name, options.baseUrl);
+  const apis = new Apis(document, name, options.baseUrl, operations);
   const readers = {
     input: new SchemaReader(document, "input", types),
     output: new SchemaReader(document, "output", types),

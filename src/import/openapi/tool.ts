@@ -43,6 +43,15 @@ function travelling({ name, style, explode }: Argument, field: string): Paramete
   return { field, name: name === field ? undefined : name, style, explode };
 }
 
+/** A fragment only keeps two entries of a document apart. Documents made from Express routes have `:id` for `{id}`. */
+function pathOf({ path }: Operation, declared: Fields[]): string {
+  const isDeclared = (name: string): boolean => declared.some((at) => at.in === "path" && text(at.name) === name);
+  return path
+    .replace(/#.*/, "")
+    .replace(/^\/?/, "/")
+    .replace(/(?<=\/):(\w+)/g, (whole, name: string) => (isDeclared(name) ? `{${name}}` : whole));
+}
+
 /** The path's own parameters first, declared or not, then the rest, but for those that the credentials fill. */
 function parametersOf(operation: Operation, path: string, declared: Fields[], apis: Apis): Fields[] {
   const inPath = [...new Set(Array.from(path.matchAll(PLACEHOLDER), ([, name]) => name))].map((name) => {
@@ -67,8 +76,6 @@ export function importTool(operation: Operation, name: string, context: ToolCont
   const { document, readers, apis } = context;
   const { method } = operation;
   if (method === "TRACE") throw new Unsupported("TRACE would send the credentials back");
-  // A fragment only keeps two entries of a document apart.
-  const path = operation.path.replace(/#.*/, "").replace(/^\/?/, "/");
   const omissions: string[] = [];
   const leaveOut: LeaveOut = (why, required) => {
     if (required) throw new Unsupported(why);
@@ -76,6 +83,7 @@ export function importTool(operation: Operation, name: string, context: ToolCont
   };
 
   const request = requestOf(document, operation);
+  const path = pathOf(operation, request.parameters);
   const sendsBody = method !== "GET" && method !== "HEAD";
   if (request.body && !sendsBody) leaveOut(`a ${method} request cannot have its body`, request.body.required === true);
   const body = request.body && sendsBody ? bodyArguments(request.body, readers.input, leaveOut) : undefined;
