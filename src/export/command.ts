@@ -3,7 +3,7 @@ import { load } from "../load.js";
 import type { ServerModel } from "../model/server.js";
 import { usableModel } from "../model/usable.js";
 import { clientConfiguration, type HostName } from "./clients.js";
-import { checkedUrl } from "./deployment.js";
+import { checkedUrl, withoutUnmarkedSecrets } from "./deployment.js";
 import { asJson, type Exported, type ExportOptions } from "./exported.js";
 import { listingOf } from "./listing.js";
 import { registryEntry } from "./registry.js";
@@ -13,9 +13,10 @@ export type ExportFormat = "listing" | "markdown" | "html" | "registry" | HostNa
 
 export async function exportAs(
   format: ExportFormat,
-  model: ServerModel,
+  declared: ServerModel,
   options: ExportOptions = {},
 ): Promise<Exported> {
+  const model = withoutUnmarkedSecrets(declared);
   if (format === "listing") return { text: asJson(listingOf(model)) };
   if (format === "markdown" || format === "html") {
     const { PAGES } = await import("./reference/pages.js");

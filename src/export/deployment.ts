@@ -2,9 +2,11 @@
 
 import { didYouMean } from "../diagnostics/suggest.js";
 import { UsageError } from "../diagnostics/usage-error.js";
-import { type JsonSchema, propertiesOf, requiredOf } from "../model/schema.js";
+import { looksSecret } from "../lint/inspect/secrets.js";
+import { type JsonSchema, propertiesOf, requiredOf, schemaOrigins } from "../model/schema.js";
 import { secretFieldsOf } from "../model/secrets.js";
 import { capabilitiesOf, type Project, type ServerModel } from "../model/server.js";
+import { Redactor } from "../runtime/redact.js";
 import { asText } from "../runtime/text-template.js";
 import type { ExportOptions } from "./exported.js";
 
@@ -28,6 +30,17 @@ export function variablesOf({ env }: ServerModel): Variable[] {
     default: secrets.includes(name) || schema.default === undefined ? undefined : asText(schema.default),
     schema,
   }));
+}
+
+/** Exports get published and pasted, so a default that looks like a credential stays out even where nobody marked it. */
+export function withoutUnmarkedSecrets(model: ServerModel): ServerModel {
+  const variables = propertiesOf(model.env).map(([name, schema]) => {
+    const { default: value, ...rest } = schema;
+    if (typeof value !== "string" || schemaOrigins.get(schema)?.secret !== undefined) return [name, schema];
+    const holdsPassword = new Redactor().text(value) !== value;
+    return [name, holdsPassword || looksSecret(name, schema) ? rest : schema];
+  });
+  return { ...model, env: { ...model.env, properties: Object.fromEntries(variables) } };
 }
 
 export function neededScopes(model: ServerModel): string[] {

@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { save, stamped } from "../../src/export/save.js";
-import { buildProject, makeFolder, mcpgen } from "../support/project.js";
+import { buildProject, HEADER, makeFolder, mcpgen } from "../support/project.js";
 import { MANIFEST } from "./fixture.js";
 
 let project;
@@ -70,3 +70,19 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test.for([["claude-desktop"], ["markdown"], ["html"], ["registry", "--name", "com.example/test"]])(
+  "%s leaves out a default that looks like a credential, marked or not",
+  async (args) => {
+    const folder = makeFolder({
+      "mcpgen.yaml": `${HEADER}env:
+  API_KEY: { type: string, default: hunter2-key }
+  CACHE_URL: { type: string, default: "redis://:hunter2-url@cache" }
+  DEMO_TOKEN: { type: string, default: for-everyone, secret: false }
+`,
+    });
+    const { stdout } = await mcpgen(["export", ...args], folder);
+    expect(stdout).toContain("for-everyone");
+    expect(stdout).not.toContain("hunter2");
+  },
+);
