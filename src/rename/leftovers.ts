@@ -1,9 +1,25 @@
 // Where the old name still stands after a rename, and may or may not mean the capability.
+
+import { basename, dirname, parse } from "node:path";
 import { type Location, TextFile } from "../diagnostics/text-file.js";
+import { escapeRegExp } from "../emit/escape.js";
 import { disk } from "../manifest/files.js";
 import { looksLikeCode, type Rename, wholeWord } from "./request.js";
 
-function leftoversIn(file: string, text: string, { capability: { name }, section }: Rename): Location[] {
+/** Where a path such as `tools/search.ts` still names the file that moved. */
+function pathsIn(text: string, { move }: Rename): (readonly [number, number])[] {
+  if (!move) return [];
+  const path = `${basename(dirname(move.from))}/${parse(move.from).name}`;
+  return [...text.matchAll(new RegExp(String.raw`\b${escapeRegExp(path)}\.[cm]?[jt]sx?\b`, "g"))].map(
+    ({ index }) => [index, index + path.length] as const,
+  );
+}
+
+function leftoversIn(file: string, text: string, rename: Rename): Location[] {
+  const {
+    section,
+    capability: { name },
+  } = rename;
   const source = new TextFile(file, text);
   // An ordinary word, such as `search`, is suspect only in quotes, before its kind, or where a sentence points to it.
   const isSuspect = (before: string, after: string): boolean =>
@@ -16,6 +32,7 @@ function leftoversIn(file: string, text: string, { capability: { name }, section
       ([start, end]) =>
         looksLikeCode(name) || isSuspect(text.slice(Math.max(0, start - 8), start), text.slice(end, end + 10)),
     )
+    .concat(pathsIn(text, rename))
     .map(([start, end]) => source.locateRange(start, end));
 }
 

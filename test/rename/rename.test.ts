@@ -37,6 +37,16 @@ describe("in process", () => {
     expect(await rename(files("get_order"), "get_order", "find_order")).toEqual(files("find_order"));
   });
 
+  test("a path to the moved handler that is no import is listed", async () => {
+    const files = {
+      "mcpgen.yaml": TOOLS,
+      "src/tools/get_order.ts": HANDLER,
+      "README.md": "See src/tools/get_order.ts.",
+    };
+    await rename(files, "get_order", "find_order");
+    expect(printed.join()).toMatch(/left for you to check:\n.*README\.md:1/);
+  });
+
   test("a JSON manifest stays JSON", async () => {
     const server = { name: "a", version: "1.0.0" };
     const files = (name) => ({
