@@ -50,7 +50,11 @@ export function filesAt({ name, tree, root }: Revision): Files {
     read(file: string): Uint8Array {
       fetch([file]);
       const content = contents.get(file);
-      if (!content) throw new UsageError(`Cannot open ${inTree(file)}: there is no such file in ${name}.`);
+      if (!content)
+        throw new UsageError(
+          `Cannot open ${inTree(file)}: there is no such file in ${name}.`,
+          `If the manifest was elsewhere then, give ${name}:PATH.`,
+        );
       return content;
     },
     glob(pattern: string, folder: string): string[] {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../diagnostics/usage-error.js";
-import { findManifest, load } from "../load.js";
+import { findManifest, load, MANIFEST_NAMES } from "../load.js";
 import type { Loaded } from "../model/loaded.js";
 import { filesAt, findRevision, type Revision } from "./git.js";
 
@@ -25,10 +25,16 @@ function parseSide(text: string): Side {
   throw new UsageError(`There is no file ${text}, and git knows no ref ${name} here.`, hint);
 }
 
+function loadAt(revision: Revision, path: string | undefined): Loaded {
+  const files = filesAt(revision);
+  const [inFolder] = path === undefined ? [] : MANIFEST_NAMES.flatMap((name) => files.glob(name, path));
+  return load(inFolder ?? path, files);
+}
+
 /** A ref without a path stands for the other side's file, as it was in that ref. */
 export function loadSides(before: string, after: string | undefined): [Loaded, Loaded] {
   const [first, second] = [parseSide(before), after === undefined ? {} : parseSide(after)];
   const open = ({ revision, file }: Side, other: Side): Loaded =>
-    revision ? load(file ?? other.file, filesAt(revision)) : load(file);
+    revision ? loadAt(revision, file ?? other.file) : load(file);
   return [open(first, second), open(second, first)];
 }

@@ -45,6 +45,11 @@ test("REF:path starts at the top of the repository, or at ./", async () => {
   expect(status).toBe(0);
 });
 
+test("REF:path may name the project's folder, as a path on disk may", async () => {
+  const { status, stdout } = await mcpgen(["diff", "v1:app", "app"], repository);
+  expect([status, stdout]).toEqual([1, expect.stringContaining("gained maximum 10")]);
+});
+
 test("what cannot be judged fails only with --strict", async () => {
   const args = ["diff", "v1:app/mcpgen.yaml", "default.yaml"];
   expect(await mcpgen(args, app)).toMatchObject({ status: 0, stdout: expect.stringContaining("Cannot be judged") });
