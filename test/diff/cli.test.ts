@@ -8,12 +8,12 @@ const MANIFEST = `${HEADER}include: ["./parts/**/*.yaml"]\nresources:\n  guide:\
 const repository = makeFolder({
   "app/mcpgen.yaml": MANIFEST,
   "app/parts/größe/find.yaml": tool("{ type: integer, default: 5 }"),
-  "README.md": "# Guide\n",
+  "app/README.md": "# Guide\n",
 });
 const app = join(repository, "app");
 
 beforeAll(async () => {
-  symlinkSync("../README.md", join(app, "guide.md"));
+  symlinkSync("README.md", join(app, "guide.md"));
   const settings = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((one) => [
     "-c",
     one,
