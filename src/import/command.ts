@@ -24,6 +24,8 @@ export interface ImportOptions extends OpenApiOptions {
 
 const OPENAPI_FLAGS = { baseUrl: "--base-url", tag: "--tag", path: "--path", method: "--method", outputs: "--outputs" };
 const WHAT_IS_READ = "It reads Swagger 2, OpenAPI 3, a listing, or a manifest written as lists of `- name:` entries.";
+const MAY_HIDE =
+  "A server may hide what its caller has no scope for. If something is missing, import with more scopes.";
 
 function refuseOpenApiFlags(options: ImportOptions): void {
   const [, flag] = Object.entries(OPENAPI_FLAGS).find(([key]) => key in options) ?? [];
@@ -87,4 +89,5 @@ export async function runImport({ file, target }: Input, options: ImportOptions)
   refuseExisting(root, file);
   if (imported.text !== undefined) commitChanges(new Map([[manifest, imported.text]]));
   printImport(imported, manifest);
+  if (target) console.log(`\n${MAY_HIDE}`);
 }

@@ -69,6 +69,7 @@ describe("a listing", () => {
     const command = ["--", process.execPath, join(imported.folder, "dist/server.js")];
     const [byCommand, byUrl] = await Promise.all([runImport(command), runImport(["--url", url])]);
     expect(byUrl.text).toBe(byCommand.text);
+    expect(byUrl.stdout).toContain("has no scope for");
     expect(byUrl.manifest.server).toEqual(imported.manifest.server);
     await expectSameListing(await connect((await built(byUrl)).folder), LISTING);
   });

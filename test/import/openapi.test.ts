@@ -168,3 +168,11 @@ test("a scheme that the document applies nowhere is sent, unless an operation de
   const headersOf = (tool) => manifest.apis[manifest.tools[tool].http.api].headers;
   expect([headersOf("get_pets"), headersOf("get_health")]).toEqual([{ "X-Key": "{{SHOP_KEY}}" }, undefined]);
 });
+
+test("a password in the document's server URL is neither written nor printed", async () => {
+  const servers = [{ url: "https://user:hunter2@api.example.com/v1" }];
+  const { manifest, text, stdout } = await importSource(openapi({ "/pets": { get: {} } }, { servers }));
+  expect(manifest.env.SHOP_BASE_URL.default).toBe("https://api.example.com/v1");
+  expect(text + stdout).not.toContain("hunter2");
+  expect(stdout).toContain("credentials in this URL are left out");
+});

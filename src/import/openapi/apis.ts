@@ -69,6 +69,10 @@ export class Apis {
     return `{{${name}}}`;
   }
 
+  #remark(what: string, why: string): void {
+    if (!this.remarks.some((remark) => remark.what === what)) this.remarks.push({ what, why });
+  }
+
   #secret(suffix: string, description: string): string {
     return this.#variable(suffix, { type: "string", description, secret: true });
   }
@@ -88,7 +92,9 @@ export class Apis {
   }
 
   #baseUrlOf(operation: Operation): string {
-    const url = (this.#baseUrl ?? this.#documentedUrl(operation)).replace(/\/$/, "");
+    const given = (this.#baseUrl ?? this.#documentedUrl(operation)).replace(/\/$/, "");
+    const url = given.replace(/(?<=^https?:\/\/)[^/]*@/, "");
+    if (url !== given) this.#remark(url, "the credentials in this URL are left out. Name them under `basicAuth`");
     const isWhole = /^https?:\/\/[^{}]+$/.test(url) && URL.canParse(url);
     const description = `Where the API is${isWhole || !url ? "" : `, given in its document as ${url}`}`;
     return this.#variable("base url", { type: "string", description, ...(isWhole && { default: url }) }, false);
@@ -115,8 +121,8 @@ export class Apis {
         const value = this.#secret(suffix, `Sent as the ${text(scheme.in)} parameter ${name}`);
         if (scheme.in === "cookie") cookies.push(`${name}=${value}`);
         else (scheme.in === "query" ? query : headers).set(name, value);
-      } else if (!this.remarks.some(({ what }) => what === `security scheme ${id}`)) {
-        this.remarks.push({ what: `security scheme ${id}`, why: `${kind} is not supported, so it is not sent` });
+      } else {
+        this.#remark(`security scheme ${id}`, `${kind} is not supported, so it is not sent`);
       }
     }
     if (cookies.length > 0) headers.set("Cookie", cookies.join("; "));
