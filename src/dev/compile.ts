@@ -8,6 +8,7 @@ import { buildProject } from "../project/build.js";
 import { bundle, distDir } from "../project/bundle.js";
 import { INLINED_PACKAGES, missingPackages, readProjectPackage } from "../project/packages.js";
 import { countCapabilities, leftToDo } from "../project/report.js";
+import { StartupError } from "../runtime/errors.js";
 import { readDotEnv } from "../runtime/testing/dot-env.js";
 
 export interface Version {
@@ -36,15 +37,11 @@ export interface Compiled {
 
 /** As for tests, the environment wins over .env. */
 export function environmentOf(root: string): NodeJS.ProcessEnv {
-  const variables = readDotEnv(root);
-  // As in UTF-16, which PowerShell writes. Node would refuse it with an error that quotes the values.
-  if (Object.entries(variables).flat().join().includes("\0")) {
-    throw new UsageError(
-      `Cannot read ${join(root, ".env")}: it is not UTF-8 text.`,
-      "Save it again with the encoding UTF-8.",
-    );
+  try {
+    return { ...readDotEnv(root), ...process.env };
+  } catch (error) {
+    throw error instanceof StartupError ? new UsageError(error.message) : error;
   }
-  return { ...variables, ...process.env };
 }
 
 export function isSameVersion(one: Version, other: Version | undefined): boolean {
