@@ -1,13 +1,11 @@
 import type {
   AudioContent,
   BlobResourceContents,
-  ContentBlock,
   ImageContent,
   TextResourceContents,
 } from "@modelcontextprotocol/server";
-import type { Content } from "./handlers.js";
 
-export function base64(bytes: Uint8Array): string {
+export function base64(bytes: ArrayBufferView): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString("base64");
 }
 
@@ -36,12 +34,4 @@ export class ResourceContents {
 /** For a resource whose media type varies, or that has several parts. */
 export function contents(...parts: [ResourcePart, ...ResourcePart[]]): ResourceContents {
   return new ResourceContents(parts);
-}
-
-const BLOCK_TYPES = new Set(["text", "image", "audio", "resource", "resource_link"]);
-
-export function toBlock(content: Content): ContentBlock {
-  if (typeof content === "string") return { type: "text", text: content };
-  if (BLOCK_TYPES.has(content?.type)) return content;
-  throw new TypeError("The handler must return text or content blocks. To return data from a tool, declare `output`.");
 }

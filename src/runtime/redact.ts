@@ -1,10 +1,10 @@
+import { unescape as percentDecode } from "node:querystring";
 import type { Fields } from "./json.js";
 import { MAX_NESTING } from "./limits.js";
+import { spellingsOf } from "./spellings.js";
 
 export const REDACTED = "[redacted]";
 
-/** Hunting for anything shorter would garble the text, and give the secret away by where the gaps fall. */
-const SHORTEST_SECRET = 3;
 const URL_PASSWORD = /(:\/\/[^\s/:@"]{0,256}:)[^\s/"]{1,256}@/g;
 
 /** Keeps secrets out of logs, audit records, questions and errors: fields by their name, and values wherever they stand. */
@@ -12,14 +12,8 @@ export class Redactor {
   readonly #values: readonly string[];
   readonly #fields: readonly string[];
 
-  constructor(values: readonly string[] = [], fields: readonly string[] = []) {
-    const spellings = values
-      .filter((value) => value.length >= SHORTEST_SECRET)
-      .flatMap((value) => [
-        value,
-        JSON.stringify(value).slice(1, -1),
-        encodeURIComponent(Buffer.from(value).toString()),
-      ]);
+  constructor(values: readonly string[] = [], fields: readonly string[] = [], base?: Redactor) {
+    const spellings = [...(base ? base.#values : []), ...values.flatMap(spellingsOf)];
     // Longest first, so that a secret within another leaves none of the longer one behind.
     this.#values = [...new Set(spellings)].sort((a, b) => b.length - a.length);
     this.#fields = fields;
@@ -28,20 +22,29 @@ export class Redactor {
   /** A redactor that also knows these secret fields, and the values that they have in `input`. */
   including(fields: readonly string[] | undefined, input: unknown): Redactor {
     if (!fields?.length) return this;
-    const values = [...this.#values];
+    const values: string[] = [];
     const collect = (value: unknown, secret: boolean, depth: number): void => {
       if (secret && (typeof value === "string" || typeof value === "number")) values.push(String(value));
       if (typeof value !== "object" || value === null || depth > MAX_NESTING) return;
       for (const [key, child] of Object.entries(value)) collect(child, secret || fields.includes(key), depth + 1);
     };
     collect(input, false, 0);
-    return new Redactor(values, [...this.#fields, ...fields]);
+    return new Redactor(values, [...this.#fields, ...fields], this);
   }
 
   text(text: string): string {
     let clean = text;
-    for (const secret of this.#values) clean = clean.replaceAll(secret, REDACTED);
+    for (const secret of this.#values) if (secret.length <= clean.length) clean = clean.replaceAll(secret, REDACTED);
+    // Encoders differ in which characters they escape, so a word is also searched once it is decoded.
+    if (this.#values.length > 0 && clean.includes("%")) {
+      clean = clean.replace(/\S+/g, (word) => (this.#isEncodedIn(word) ? REDACTED : word));
+    }
     return clean.includes("://") ? clean.replace(URL_PASSWORD, `$1${REDACTED}@`) : clean;
+  }
+
+  #isEncodedIn(word: string): boolean {
+    const decoded = word.includes("%") ? percentDecode(word) : word;
+    return decoded !== word && this.#values.some((secret) => decoded.includes(secret));
   }
 
   /** A copy of any value that JSON can hold, errors and cycles included. */
@@ -52,13 +55,19 @@ export class Redactor {
     if (typeof value !== "object" || value === null) return value;
     if (parents.length > MAX_NESTING || parents.includes(value)) return "[…]";
     parents.push(value);
-    const copy = this.#copy(value, parents);
-    parents.pop();
-    return copy;
+    try {
+      return this.#copy(value, parents);
+    } catch {
+      // A getter threw, and logging must not.
+      return "[unreadable]";
+    } finally {
+      parents.pop();
+    }
   }
 
   #copy(value: object, parents: unknown[]): unknown {
     if (Array.isArray(value)) return value.map((item) => this.value(item, parents));
+    if (ArrayBuffer.isView(value)) return `[${value.byteLength} bytes]`;
     if (value instanceof Error) {
       const { name, message, stack, cause, code, errors } = value as AggregateError & Fields;
       return this.value({ name, message, code, stack, cause, errors }, parents);

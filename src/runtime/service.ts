@@ -12,7 +12,7 @@ import { apply } from "./pipeline/execute.js";
 import { InFlight } from "./pipeline/in-flight.js";
 import type { Runtime } from "./pipeline/runtime.js";
 import { Scopes } from "./pipeline/scopes.js";
-import { readChoice, readFlag } from "./process/environment.js";
+import { readChoice, readFlag, readText } from "./process/environment.js";
 import { Redactor } from "./redact.js";
 import { CatalogServer, sharedOptions } from "./server.js";
 import type { Service, ServiceOptions } from "./service-types.js";
@@ -59,7 +59,7 @@ export async function startService(catalog: Catalog, options: ServiceOptions = {
   const confirmByHost = readChoice(source, "MCP_CONFIRM_FALLBACK", ["host"]) !== undefined;
   const env = Object.freeze(readEnv(catalog.env, source));
   const redactor = new Redactor(secrets).including(catalog.env.secrets, env);
-  const logOptions = { level: source.MCP_LOG_LEVEL, redactor };
+  const logOptions = { level: readText(source, "MCP_LOG_LEVEL"), redactor };
   const log = createLogger(logOptions);
   const resources = new ResourceIndex(catalog);
   const bus = createBus(store, log);
@@ -84,7 +84,7 @@ export async function startService(catalog: Catalog, options: ServiceOptions = {
     redactor,
     log,
     logOptions,
-    writeAudit: options.audit ?? createAuditSink(source.MCP_AUDIT_FILE, log),
+    writeAudit: options.audit ?? createAuditSink(readText(source, "MCP_AUDIT_FILE"), log),
     readOnly,
     listAll,
     confirmByHost,

@@ -57,6 +57,7 @@ test.each([
   [{ type: "number" }, "", ""],
   [{ type: "number" }, "-1.5e3", -1500],
   [{ type: "boolean" }, "TRUE", true],
+  [{ type: "boolean" }, "off", false],
   [{ type: "boolean" }, "constructor", "constructor"],
   [{ type: ["integer", "null"] }, "null", null],
   [{ enum: [1, 2] }, "2", 2],
@@ -77,6 +78,26 @@ test("the redactor finds secrets by name, and by value in their usual spellings"
   expect(redactor.text(String.raw`4321 p%40ss%20%22word%22 p@ss \"word\"`)).toBe("[redacted] [redacted] [redacted]");
   const harmless = '{"url":"http://localhost:8080","email":"a@b.c"}';
   expect(redactor.text(harmless)).toBe(harmless);
+});
+
+const KEY = "s3cr t/'k+y~é";
+const basic = (user) => Buffer.from(`${user}:${KEY}`).toString("base64");
+
+test.each([
+  ["in a form", "a b c", "k=a+b+c", "k=[redacted]"],
+  ["in a URL", KEY, `GET ${new URL(`http://localhost/?k=${KEY}`)} failed`, "GET [redacted] failed"],
+  ["without its line end", "hunter2\n", "bad key hunter2.", "bad key [redacted]."],
+  ["that is a URL's password", "postgres://u:p%40ss@localhost/db", "p@ss p%40ss", "[redacted] [redacted]"],
+  ["as bytes", KEY, Buffer.from(KEY), "[14 bytes]"],
+  ...["a", "ab", "abc"].map((user) => [
+    `in Basic authentication as ${user}`,
+    KEY,
+    basic(user),
+    expect.stringMatching(/^.{1,6}\[redacted\].{0,3}$/),
+  ]),
+  ["nowhere else", KEY, "100% of a%20b %zz", "100% of a%20b %zz"],
+])("the redactor finds a secret %s", (_name, secret, value, want) => {
+  expect(new Redactor([secret]).including(["pin"], {}).value(value)).toEqual(want);
 });
 
 test("a log entry is one line of JSON, whatever it is given", () => {

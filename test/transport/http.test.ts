@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect as connectSocket } from "node:net";
 import { devNull } from "node:os";
@@ -12,7 +13,7 @@ import express from "express";
 import { Hono } from "hono";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { readHttpSettings } from "../../src/runtime/http/settings.js";
-import { accept, CLIENTS, connect, textOf } from "../support/clients.js";
+import { accept, CLIENTS, connect, jsonLines, textOf } from "../support/clients.js";
 import { buildProject } from "../support/project.js";
 import {
   as,
@@ -28,11 +29,12 @@ import {
   toInit,
 } from "./fixture.js";
 
+let folder;
 let createHandler;
 const cleanups = [];
 beforeAll(async () => {
   for (const method of ["log", "error"]) vi.spyOn(console, method).mockReturnValue();
-  const folder = await buildProject(FILES);
+  folder = await buildProject(FILES);
   ({ createHandler } = await import(pathToFileURL(join(folder, "dist/handler.js")).href));
 });
 afterEach(() => vi.useRealTimers());
@@ -196,8 +198,19 @@ describe("identity", () => {
     expect(await statusOf(url)).toBe(401);
   });
 
+  test("an app's caller needs a subject, and loses a scope as soon as the app takes it away", async () => {
+    const scopes = ["admin"];
+    const url = await mount({ authenticate: (request) => ({ subject: request.headers.get("x-user"), scopes }) });
+    const said = async () => (await send(url, call("get_secret", {}, { "x-user": "cy" }))).said;
+    expect(await statusOf(url)).toBe(401);
+    expect(await said()).toBe("the secret");
+    scopes.pop();
+    expect(await said()).toContain("Not allowed");
+  });
+
   test("a subscription leaves out what its caller may not read", async () => {
-    const url = await mount({ env: { MCP_TOKENS } });
+    const file = join(folder, "subscriptions.jsonl");
+    const url = await mount({ env: { MCP_TOKENS, MCP_AUDIT_FILE: file } });
     const notifications = { resourceSubscriptions: ["test://ledger/2026", "test://board"] };
     let heard = "";
     (await open(url, modern("subscriptions/listen", { notifications }, as("bob")))).on("data", (chunk) => {
@@ -206,6 +219,11 @@ describe("identity", () => {
     await send(url, call("update_board", {}, as("ann")));
     await expect.poll(() => heard).toContain("resources/updated");
     expect(heard).not.toContain("ledger");
+    expect(jsonLines(readFileSync(file, "utf8"))[0]).toMatchObject({
+      caller: "bob",
+      resource: "ledger",
+      reason: "scope",
+    });
   });
 
   test.each([

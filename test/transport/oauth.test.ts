@@ -10,6 +10,14 @@ import { beginSession, call, FILES, legacy, modern, send } from "./fixture.js";
 const RESOURCE = "https://mcp.example.com/orders/mcp";
 const METADATA = "https://mcp.example.com/.well-known/oauth-protected-resource/orders/mcp";
 const PATIENT = { timeout: 10_000, interval: 200 };
+const REVIEW = `  review:
+    description: Review a ledger.
+    arguments:
+      year?: string, Which
+    messages:
+      - resource: "{{#if year}}test://ledger/{{year}}{{/if}}"
+      - user: Review it.
+`;
 
 async function makeKey(kid) {
   const { publicKey, privateKey } = await generateKeyPair("ES256");
@@ -40,7 +48,7 @@ beforeAll(async () => {
   await once(issuerServer.listen(0, "127.0.0.1"), "listening");
   issuer.url = `http://127.0.0.1:${issuerServer.address().port}/tenant`;
   issuer.keys = [await makeKey("first")];
-  folder = await buildProject(FILES);
+  folder = await buildProject({ ...FILES, "mcpgen.yaml": FILES["mcpgen.yaml"] + REVIEW });
   server = await start();
 });
 afterAll(() => issuerServer.close());
@@ -58,6 +66,14 @@ test("a client with no token is pointed to metadata that names the issuer", asyn
 test.each(CLIENTS)("a %s client with a good token reaches the handler as its subject", async (client) => {
   const mcp = await connect(server.url, { client, token: await sign({ scope: "admin other" }) });
   expect(textOf(await mcp.callTool({ name: "get_caller" }))).toBe('["ann",["admin","other"],null]');
+});
+
+test("a prompt draws the challenge for the scopes of what it embeds", async () => {
+  const get = async (args) =>
+    send(server.url, modern("prompts/get", { name: "review", arguments: args }, await bearing(sign({}))));
+  const { status, headers } = await get({ year: "2026" });
+  expect([status, headers["www-authenticate"]]).toEqual([403, expect.stringContaining('scope="admin"')]);
+  expect((await get({})).status).toBe(200);
 });
 
 test("scopes may come as `scp`, and the audience in a list", async () => {

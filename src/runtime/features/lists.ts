@@ -17,6 +17,7 @@ import { CallError } from "../pipeline/failures.js";
 import { ASKED } from "../pipeline/questions.js";
 import type { Exchange } from "../pipeline/runtime.js";
 import type { Scoped } from "../pipeline/scopes.js";
+import { sendable } from "./sendable.js";
 
 type CacheFields = { ttlMs?: number; cacheScope?: CacheHint["scope"] };
 
@@ -44,8 +45,7 @@ export async function listFamily(exchange: Exchange, family: PromptFamilyEntry):
   if (!exchange.runtime.scopes.allow(exchange.caller, family)) return [];
   // Only these fields are sent, so a row from a database leaks none of its others.
   const pick = ({ name, title, description, icons, _meta, arguments: args }: ListedPrompt): ListedPrompt => {
-    if (typeof name !== "string") throw new TypeError("Each listed prompt needs a name.");
-    return { name, title, description, icons, _meta, arguments: args };
+    return sendable("Prompt", { name, title, description, icons, _meta, arguments: args });
   };
   return gather(new Call(exchange, "prompt", family.name, family), family.list, (ctx) => [ctx], pick);
 }
@@ -58,7 +58,7 @@ async function listInstances(exchange: Exchange, template: ResourceTemplateEntry
     const uri = resources.uriOf(templateName, instance.params);
     const { name = uri, title, description, size, icons, _meta } = instance;
     const { mimeType = shared.mimeType, annotations = shared.annotations } = instance;
-    return { uri, name, title, description, mimeType, size, annotations, icons, _meta };
+    return sendable("Resource", { uri, name, title, description, mimeType, size, annotations, icons, _meta });
   };
   return gather(new Call(exchange, "resource", templateName, template), template.list, (ctx) => [ctx], describe);
 }

@@ -1,8 +1,8 @@
 import type { GetPromptResult, InputRequiredResult, PromptMessage } from "@modelcontextprotocol/server";
 import type { ListedPrompt, MessageTemplate, PromptEntry, PromptFamilyEntry, TextFields } from "../catalog.js";
-import { toBlock } from "../content.js";
 import type { Content, Message } from "../handlers.js";
-import { own } from "../json.js";
+import { type Fields, nestsDeeperThan, own } from "../json.js";
+import { MAX_NESTING } from "../limits.js";
 import { Call } from "../pipeline/call.js";
 import { execute, invoke, type Work } from "../pipeline/execute.js";
 import { CallError } from "../pipeline/failures.js";
@@ -16,30 +16,35 @@ import { encodeUnreserved } from "../uri/encoding.js";
 import { fromText } from "../validation/from-text.js";
 import { listFamily } from "./lists.js";
 import { embedResource } from "./resources.js";
+import { sendable, toBlock } from "./sendable.js";
 
 type Arguments = Record<string, string>;
 type Answer = GetPromptResult | InputRequiredResult;
 
 function toMessages(value: unknown): PromptMessage[] {
   return ([value].flat() as (Message | Content)[]).map((item) => {
-    if (typeof item === "object" && "role" in item) return { role: item.role, content: toBlock(item.content) };
+    if (typeof item === "object" && "role" in item) {
+      return { role: sendable("Role", item.role), content: toBlock(item.content) };
+    }
     return { role: "user", content: toBlock(item) };
   });
 }
 
-async function render(call: Call, templates: MessageTemplate[]): Promise<(Message | Content)[]> {
-  const show = (value: unknown, name: string): string =>
-    call.entry.secrets?.includes(name) ? REDACTED : asText(value);
+function fill(template: MessageTemplate, { entry, input }: Call): string {
+  const show = (value: unknown, name: string): string => (entry.secrets?.includes(name) ? REDACTED : asText(value));
   const encode = (value: unknown, name: string): string => encodeUnreserved(Buffer.from(show(value, name)).toString());
+  return "resource" in template ? renderText(template.resource, input, encode) : renderText(template.text, input, show);
+}
+
+async function render(call: Call, templates: MessageTemplate[]): Promise<(Message | Content)[]> {
   const messages: (Message | Content)[] = [];
   for (const template of templates) {
-    const isResource = "resource" in template;
-    const text = isResource
-      ? renderText(template.resource, call.input, encode)
-      : renderText(template.text, call.input, show);
+    const text = fill(template, call);
     // A message that an `{{#if}}` left empty is no message.
     if (text.trim() === "") continue;
-    messages.push(...(isResource ? await embedResource(call, text) : [{ role: template.role, content: text }]));
+    messages.push(
+      ...("resource" in template ? await embedResource(call, text) : [{ role: template.role, content: text }]),
+    );
   }
   return messages;
 }
@@ -63,10 +68,23 @@ function serve(call: Call, listing: ListedPrompt, run: Work<unknown>["run"], fie
   });
 }
 
+function callOf(exchange: Exchange, prompt: PromptEntry, args: Arguments): Call {
+  const input = fromText(withoutBlanks(args, prompt.listing), prompt.arguments.schema);
+  return new Call(exchange, "prompt", prompt.listing.name, prompt, input);
+}
+
+/** The resources that a prompt's `messages` would read. None, if the arguments are not valid. */
+export function embeddedUris(exchange: Exchange, prompt: PromptEntry, args: Fields): string[] {
+  const templates = prompt.messages?.filter((template) => "resource" in template) ?? [];
+  if (templates.length === 0 || Object.values(args).some((value) => typeof value !== "string")) return [];
+  const call = callOf(exchange, prompt, args as Arguments);
+  if (nestsDeeperThan(MAX_NESTING, call.input) || prompt.arguments.validate(call.input)) return [];
+  return templates.map((template) => fill(template, call));
+}
+
 function getFixed(exchange: Exchange, prompt: PromptEntry, args: Arguments): Promise<Answer> {
   const { listing, messages, handler } = prompt;
-  const input = fromText(withoutBlanks(args, listing), prompt.arguments.schema);
-  const call = new Call(exchange, "prompt", listing.name, prompt, input);
+  const call = callOf(exchange, prompt, args);
   const run: Work<unknown>["run"] = (ctx) => invoke(call, messages ? () => render(call, messages) : handler, ctx);
   return serve(call, listing, run, prompt.arguments);
 }

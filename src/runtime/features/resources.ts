@@ -5,6 +5,7 @@ import {
   ResourceNotFoundError,
 } from "@modelcontextprotocol/server";
 import { base64, ResourceContents, type ResourcePart } from "../content.js";
+import { isObject } from "../json.js";
 import { Call } from "../pipeline/call.js";
 import { execute, invoke } from "../pipeline/execute.js";
 import { CallError } from "../pipeline/failures.js";
@@ -16,14 +17,28 @@ import { UriError } from "../uri/encoding.js";
 import { fromText } from "../validation/from-text.js";
 import { cacheFields } from "./lists.js";
 import type { AnyResource } from "./resource-index.js";
+import { sendable } from "./sendable.js";
 
 type Contents = ReadResourceResult["contents"];
+
+/** A Map, a Blob or a stream would pass for `{}`. */
+function toJson(body: unknown): string {
+  const kind = Object.prototype.toString.call(body).slice("[object ".length, -1);
+  const isOpaque =
+    isObject(body) && !("toJSON" in body) && (!/^(Object|Module)$/.test(kind) || Symbol.asyncIterator in body);
+  const text = isOpaque ? undefined : JSON.stringify(body ?? null);
+  if (text !== undefined) return text;
+  throw new TypeError(
+    `A resource must be text, bytes or a JSON value, not a ${Object(body).constructor?.name ?? kind}.`,
+  );
+}
 
 function toContents({ body, mimeType, ...rest }: ResourcePart, uri: string, declared?: string): Contents[number] {
   const typed = (fallback: string) => ({ uri, mimeType: mimeType ?? declared ?? fallback, ...rest });
   if (typeof body === "string") return { ...typed("text/plain"), text: body };
-  if (body instanceof Uint8Array) return { ...typed("application/octet-stream"), blob: base64(body) };
-  return { ...typed("application/json"), text: JSON.stringify(body ?? null) };
+  const bytes = body instanceof ArrayBuffer ? new Uint8Array(body) : body;
+  if (ArrayBuffer.isView(bytes)) return { ...typed("application/octet-stream"), blob: base64(bytes) };
+  return { ...typed("application/json"), text: toJson(body) };
 }
 
 /** The call for a URI, and the resource behind it. */
@@ -49,9 +64,8 @@ async function read(call: Call, entry: AnyResource, uri: string): Promise<Conten
     run: (ctx) => invoke(call, entry.handler, ctx),
     shape(body) {
       if (body === undefined) return undefined;
-      return (body instanceof ResourceContents ? body.parts : [{ body }]).map((part) =>
-        toContents(part, uri, mimeType),
-      );
+      if (!(body instanceof ResourceContents)) return [toContents({ body }, uri, mimeType)];
+      return body.parts.map((part) => sendable("ResourceContents", toContents(part, uri, mimeType)));
     },
   });
 }
@@ -77,8 +91,10 @@ export async function embedResource(parent: Call, uri: string): Promise<[Embedde
   if (!located) throw notFound();
   const [call, entry] = located;
   call.parent = parent;
-  const contents = await read(call, entry, uri);
-  parent.embedsScoped ||= Boolean(entry.scopes?.length) || call.embedsScoped;
+  // Even a failure that the handler catches makes its result depend on the caller's scopes.
+  const contents = await read(call, entry, uri).finally(() => {
+    parent.embedsScoped ||= Boolean(entry.scopes?.length) || call.embedsScoped;
+  });
   if (contents === ASKED) throw new AwaitingAnswer();
   const [first, ...rest] = contents?.map((resource): EmbeddedResource => ({ type: "resource", resource })) ?? [];
   if (!first) throw notFound();

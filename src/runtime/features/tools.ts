@@ -1,12 +1,6 @@
 // The way of a tool call: authorize, limit, validate, confirm, audit, run, shape.
-import {
-  type CallToolResult,
-  type ContentBlock,
-  type InputRequiredResult,
-  isSpecType,
-} from "@modelcontextprotocol/server";
+import type { CallToolResult, ContentBlock, InputRequiredResult } from "@modelcontextprotocol/server";
 import type { Form, ToolEntry } from "../catalog.js";
-import { toBlock } from "../content.js";
 import type { Content } from "../handlers.js";
 import { type Fields, own } from "../json.js";
 import { auditRefusal } from "../pipeline/audit.js";
@@ -19,6 +13,7 @@ import { ASKED, type Asked, AwaitingAnswer } from "../pipeline/questions.js";
 import { isResumed, pause, resume } from "../pipeline/rounds.js";
 import type { Exchange } from "../pipeline/runtime.js";
 import { explainIssues } from "../validation/explain.js";
+import { toBlock } from "./sendable.js";
 
 export function errorResult({ message }: Error): CallToolResult {
   return { content: [{ type: "text", text: message }], isError: true };
@@ -28,9 +23,6 @@ function checkedBlock({ entry, runtime }: Call, content: Content): ContentBlock 
   const block = toBlock(content);
   if (block.type === "resource_link" && !entry.links?.includes(runtime.resources.find(block.uri)?.name ?? "")) {
     throw new TypeError(`The link ${block.uri} matches no resource under this tool's \`links\`.`);
-  }
-  if (typeof content !== "string" && !isSpecType.ContentBlock(block)) {
-    throw new TypeError(`The "${(block as ContentBlock).type}" block is not as the protocol has it.`);
   }
   return block;
 }

@@ -6,8 +6,9 @@ import type { TokenVerifier } from "../oauth/verifier.js";
 import { type Exchange, refuse, sendJson } from "./exchange.js";
 import { clientAddress, HOW_TO_OPEN, isLocal } from "./perimeter.js";
 import type { HttpSettings } from "./settings.js";
+import { toScopes } from "./tokens.js";
 
-/** The identity source of an app that has its own. The request has no body. Giving nothing refuses it with 401. */
+/** The identity source of an app that has its own. The request has no body. Giving no subject refuses it with 401. */
 export type Authenticate = (request: Request) => Caller | undefined | Promise<Caller | undefined>;
 
 export interface GateOptions {
@@ -47,7 +48,8 @@ export class Gate {
   async #identify(exchange: Exchange, token: string | undefined): Promise<AuthInfo | undefined> {
     const { verify, authenticate, log } = this.#options;
     const caller = await authenticate?.(exchange.toRequest());
-    if (caller) return toAuthInfo(caller);
+    // With no subject there is no identity. The scopes are copied, since what follows from a list is worked out once.
+    if (caller?.subject) return toAuthInfo({ ...caller, scopes: [...(toScopes(caller.scopes) ?? [])] });
     try {
       const verdict = token && ((await verify?.(token)) ?? "The token is not known");
       if (typeof verdict === "object") return verdict;

@@ -69,7 +69,7 @@ export class ModernEndpoint {
 
   async serve(exchange: Exchange, body: unknown, authInfo: AuthInfo): Promise<void> {
     if (looksLikeRequest(body) && body.method === "subscriptions/listen") {
-      this.#narrowSubscriptions(body.params?.notifications, callerOf(authInfo) ?? ANONYMOUS);
+      this.#narrowSubscriptions(body, callerOf(authInfo) ?? ANONYMOUS);
     }
     this.#stock ??= createStockHandler(this.#service);
     await relay(exchange, await this.#stock.fetch(exchange.toRequest(), { authInfo, parsedBody: body }));
@@ -105,8 +105,11 @@ export class ModernEndpoint {
   }
 
   /** The SDK answers `subscriptions/listen` itself, so what the caller may not read is taken out beforehand. */
-  #narrowSubscriptions(filter: unknown, caller: Caller): void {
+  #narrowSubscriptions(request: JSONRPCRequest, caller: Caller): void {
+    const filter = request.params?.notifications;
     if (!isObject(filter) || !Array.isArray(filter.resourceSubscriptions)) return;
+    // For the audit record of the refusal.
+    this.#service.challenge(request, caller);
     filter.resourceSubscriptions = filter.resourceSubscriptions.filter(
       (uri) => typeof uri !== "string" || this.#service.maySubscribe(uri, caller),
     );

@@ -1,6 +1,6 @@
 import { DEFAULT_MAX_REQUEST_BODY_SIZE } from "@modelcontextprotocol/server";
 import { StartupError } from "../errors.js";
-import { type Environment, readFlag, readInteger, readList } from "../process/environment.js";
+import { type Environment, readFlag, readInteger, readList, readText } from "../process/environment.js";
 import { isLoopback } from "./perimeter.js";
 import type { SessionLimits } from "./sessions.js";
 import { readTokens, type StaticTokens } from "./tokens.js";
@@ -29,7 +29,7 @@ export function readHttpSettings(env: Environment, isPublic = readFlag(env, "MCP
   return {
     isPublic,
     publicUrl,
-    tokens: readTokens(env.MCP_TOKENS),
+    tokens: readTokens(readText(env, "MCP_TOKENS")),
     oauth: readOAuth(env, publicUrl),
     allowedOrigins: [...readList(env, "MCP_ALLOWED_ORIGINS"), ...(publicUrl ? [publicUrl.origin] : [])].map(toOrigin),
     trustedProxies: readInteger(env, "MCP_TRUSTED_PROXIES", 0, 0),
@@ -57,12 +57,12 @@ function readOAuth(env: Environment, resource: URL | undefined): OAuthSettings |
       "MCP_OAUTH_ISSUER needs MCP_PUBLIC_URL: the URL that clients use, such as https://mcp.example.com/mcp. Tokens must name it as their audience.",
     );
   }
-  const audience = env.MCP_OAUTH_AUDIENCE?.trim() || undefined;
-  return { issuer: (env.MCP_OAUTH_ISSUER as string).trim(), resource, audience, jwksUrl };
+  const audience = readText(env, "MCP_OAUTH_AUDIENCE");
+  return { issuer: readText(env, "MCP_OAUTH_ISSUER") as string, resource, audience, jwksUrl };
 }
 
 function readUrl(env: Environment, name: string): URL | undefined {
-  const text = env[name]?.trim();
+  const text = readText(env, name);
   if (!text) return undefined;
   if (/^https?:\/\/[^@#]+$/i.test(text) && URL.canParse(text)) return new URL(text);
   throw new StartupError(`${name} must be a whole URL that starts with https:// or http://, with no user or fragment.`);

@@ -19,8 +19,8 @@ export function digestOf(token: string): string {
 
 /** Reads MCP_TOKENS. No message quotes it, for any part might be a token. */
 export function readTokens(text: string | undefined): StaticTokens | undefined {
-  if (!text?.trim()) return undefined;
-  const table = parseJson(text.trim());
+  if (!text) return undefined;
+  const table = parseJson(text);
   if (!isObject(table)) throw new StartupError(`MCP_TOKENS must be a JSON object, such as ${EXAMPLE}.`);
   const values = Object.keys(table);
   const callers = values.map((token, index) => toCaller(token, table[token], `Entry ${index + 1} of MCP_TOKENS`));

@@ -13,6 +13,9 @@ export type AuditSink = (line: string) => void | Promise<void>;
 
 export type Outcome = "ok" | "error" | "invalid-output" | "cancelled" | "asked" | "unknown";
 
+/** Refusals have no rate limit, and a full disk would stop every write. */
+const MAX_REFUSED_LENGTH = 4096;
+
 export function createAuditSink(file: string | undefined, log: Logger): AuditSink {
   if (!file) {
     return (line) => new Promise((done, fail) => process.stderr.write(line, (error) => (error ? fail(error) : done())));
@@ -85,5 +88,7 @@ export function auditRefusal(call: Call, reason: Refusal["reason"]): Promise<unk
   // In arguments that are not valid, a secret may stand anywhere: under a misspelt name, say.
   const isSafe = !entry.secrets?.length || (!nestsDeeperThan(MAX_NESTING, input) && !entry.validateInput?.(input));
   const shown = isSafe ? input : Object.fromEntries(Object.keys(input).map((name) => [name, REDACTED]));
-  return new AuditTrail(call, redactor.value(shown)).refused(reason);
+  const args = redactor.value(shown);
+  const { length } = JSON.stringify(args);
+  return new AuditTrail(call, length > MAX_REFUSED_LENGTH ? `[${length} characters]` : args).refused(reason);
 }

@@ -58,7 +58,7 @@ export class Call {
   }
 
   get redactor(): Redactor {
-    this.#redactor ??= this.runtime.redactor.including(this.entry.secrets, this.input);
+    this.#redactor ??= (this.parent ?? this.runtime).redactor.including(this.entry.secrets, this.input);
     return this.#redactor;
   }
 

@@ -113,7 +113,12 @@ export class HandlerContext implements Untyped {
   }
 
   get request(): Untyped["request"] {
+    const { questions, redactor } = this.#call;
+    const redacted = (request: InputRequest): InputRequest =>
+      request.method === "elicitation/create"
+        ? { ...request, params: { ...request.params, message: redactor.text(request.params.message) } }
+        : request;
     return <Request extends InputRequest>(key: string, request: Request) =>
-      attempt(() => this.#call.questions.request(key, request) as ResponseTo<Request>);
+      attempt(() => questions.request(key, redacted(request)) as ResponseTo<Request>);
   }
 }

@@ -83,7 +83,9 @@ export function execute<Result>(call: Call, work: Work<Result>): Promise<Result 
       interrupted = true;
       clearTimeout(timer);
       // The handler may yet finish. If it does, one more line says how.
-      void trail?.finished("unknown");
+      if (trail) void trail.finished("unknown");
+      // Nobody waits for a read any more, so one that hangs must not hold up a shutdown.
+      else inFlight.leave(interrupt);
       const caution = trail ? " It may still take effect: check before trying again." : "";
       reject(new CallError(`${call.name} ${why}.${caution}`, INTERNAL_ERROR));
       call.abort(new DOMException(`The call ${why}.`, "TimeoutError"));

@@ -4,7 +4,7 @@ import type { Catalog } from "../catalog.js";
 import { createLogger, type Logger } from "../log.js";
 import { startService } from "../service.js";
 import type { Service, ServiceOptions } from "../service-types.js";
-import { type Environment, readFlag, readInteger } from "./environment.js";
+import { type Environment, readFlag, readInteger, readText } from "./environment.js";
 
 export interface DeploymentOptions extends Pick<ServiceOptions, "tasks"> {
   /** Holds the MCP_* settings and the manifest's `env`. `process.env` unless given. */
@@ -34,8 +34,8 @@ export async function deploy(
   { listAll, secrets = [] }: Pick<ServiceOptions, "listAll" | "secrets"> = {},
 ): Promise<Deployment> {
   const graceMs = readInteger(env, "MCP_SHUTDOWN_SECONDS", 25, 0, 86_400) * 1000;
-  const url = env.MCP_REDIS_URL?.trim();
-  const log = createLogger({ level: env.MCP_LOG_LEVEL });
+  const url = readText(env, "MCP_REDIS_URL");
+  const log = createLogger({ level: readText(env, "MCP_LOG_LEVEL") });
   const store = url ? await (await import("../redis/store.js")).connectRedis(url, catalog.server.name, log) : undefined;
   try {
     const options = { env, readOnly, tasks, store, listAll, secrets: url ? [...secrets, url] : secrets };

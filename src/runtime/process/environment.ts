@@ -3,8 +3,16 @@ import { StartupError } from "../errors.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** `docker run --env-file` and cmd's `set` keep quotes as part of a value, and a CRLF file leaves a CR on it. */
+export function readText(env: Environment, name: string): string | undefined {
+  // MCP_READONLY must not leave a server writable.
+  const joined = name.replace(/(?<!^MCP)_/g, "");
+  if (env[joined] && env[name] === undefined) throw new StartupError(`${joined} is no setting. Did you mean ${name}?`);
+  return env[name]?.trim().replace(/^(["'])(.*)\1$/s, "$2") || undefined;
+}
+
 export function readFlag(env: Environment, name: string): boolean {
-  const text = env[name]?.trim() ?? "";
+  const text = readText(env, name) ?? "";
   if (/^(?:true|1|yes|on)$/i.test(text)) return true;
   if (/^(?:false|0|no|off|)$/i.test(text)) return false;
   throw new StartupError(`${name} must be true or false, not "${text}".`);
@@ -12,13 +20,13 @@ export function readFlag(env: Environment, name: string): boolean {
 
 /** A misspelt value must not pass for "unset". */
 export function readChoice(env: Environment, name: string, choices: readonly string[]): string | undefined {
-  const text = env[name]?.trim();
-  if (!text || choices.includes(text)) return text || undefined;
+  const text = readText(env, name);
+  if (!text || choices.includes(text)) return text;
   throw new StartupError(`${name} must be ${choices.join(" or ")}, or unset; it is "${text}".`);
 }
 
 export function readInteger(env: Environment, name: string, fallback: number, least = 1, most = 2 ** 31 - 1): number {
-  const text = env[name]?.trim();
+  const text = readText(env, name);
   if (!text) return fallback;
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   throw new StartupError(`${name} must be a whole number from ${least} to ${most}, not "${text}".`);
@@ -26,5 +34,5 @@ export function readInteger(env: Environment, name: string, fallback: number, le
 
 /** Items are parted by spaces or commas. */
 export function readList(env: Environment, name: string): string[] {
-  return env[name]?.split(/[\s,]+/).filter(Boolean) ?? [];
+  return (readText(env, name) ?? "").split(/[\s,]+/).filter(Boolean);
 }

@@ -4,7 +4,9 @@ import { type Fields, parseJson } from "../json.js";
 import { choicesOf, typesOf, variantsAt } from "./schema-walk.js";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const BOOLEANS = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
+const BOOLEANS = new Map(
+  Object.entries({ true: true, yes: true, on: true, 1: true, false: false, no: false, off: false, 0: false }),
+);
 
 /** Text that is not of the type stays text, for the validator to report. */
 function convert(value: string | string[], schema: JsonSchema, steps: string[]): unknown {
