@@ -1,30 +1,49 @@
 // Builds the CLI and the library entry into dist/. Packages under `dependencies` stay external; the rest are
 // inlined, since one file loads several times faster than their many.
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { prebuild } from "./prebuild.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const COMMON = { outdir: "dist", bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
 prebuild();
+
+// A script and not a module, because only a script can run from V8's code cache.
 await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", "dev-launcher": "src/dev/launcher.ts" },
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  // Their ES modules can be split, so that a command loads only the part that it uses.
+  ...COMMON,
+  entryPoints: { mcpgen: "src/entry/compiler.ts" },
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "scriptUrl" },
+  banner: { js: '"use strict";const scriptUrl = require("node:url").pathToFileURL(__filename).href;' },
+  minifyWhitespace: true,
+  lineLimit: 200,
+  // Their ES modules can be trimmed to the parts that are used.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", yaml: "./node_modules/yaml/browser/index.js" },
   // yaml is a dependency only because the library's types mention it.
   external: Object.keys(dependencies).filter((name) => name !== "yaml"),
-  // Inlined CommonJS packages still call `require` for Node's own modules.
-  banner: {
-    js: 'import { createRequire as $createRequire } from "node:module";\nconst require = $createRequire(import.meta.url);',
-  },
-  logLevel: "warning",
 });
+
+const hash = createHash("sha256").update(readFileSync("dist/mcpgen.cjs")).digest("hex").slice(0, 12);
+await build({
+  ...COMMON,
+  entryPoints: { cli: "src/entry/cli.ts", "dev-launcher": "src/dev/launcher.ts" },
+  format: "esm",
+  define: { SCRIPT_HASH: JSON.stringify(hash) },
+});
+
+const names = Object.keys(await createRequire(import.meta.url)("../dist/mcpgen.cjs").library());
+writeFileSync(
+  "dist/index.js",
+  `import { createRequire } from "node:module";
+
+export const { ${names.join(", ")} } = await createRequire(import.meta.url)("./mcpgen.cjs").library();
+`,
+);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });

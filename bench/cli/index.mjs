@@ -2,6 +2,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { printTable, round } from "../report.mjs";
+import dev from "./dev.mjs";
 import { handlers, makeProject, manifest, openApi, writeFiles } from "./inputs.mjs";
 import { mcpgen, measure, peer, runNode } from "./measure.mjs";
 
@@ -84,7 +85,7 @@ function growth() {
   ]);
 }
 
-const SECTIONS = { peers, growth };
+const SECTIONS = { peers, growth, dev };
 
 export default async function run(chosen) {
   for (const [name, section] of Object.entries(SECTIONS)) {

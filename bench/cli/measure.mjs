@@ -8,7 +8,14 @@ export const peer = (path, ...args) => [join(REPO, "bench/node_modules", path), 
 
 /** Runs Node to its end. A run that ends with another status than expected is no measurement. */
 export function runNode(args, cwd, expectedStatus = 0) {
-  const options = { cwd, stdio: ["ignore", "pipe", "pipe", "pipe"], encoding: "utf8", maxBuffer: 2 ** 30 };
+  // A variable such as NODE_EXTRA_CA_CERTS doubles the time that Node takes to start, which would flatter the ratios.
+  const options = {
+    cwd,
+    env: { PATH: process.env.PATH },
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+  };
   const began = performance.now();
   const { status, output } = spawnSync(process.execPath, ["-r", join(REPO, "bench/cli/peak.cjs"), ...args], options);
   const ms = performance.now() - began;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { PACKAGE_ROOT } from "../package.js";
-import { INLINED_PACKAGES } from "../project/packages.js";
+import { SDK } from "../project/packages.js";
 import type { Version } from "./compile.js";
 import { STOP_DEADLINE_MS } from "./limits.js";
 import { onLines } from "./lines.js";
@@ -35,7 +35,7 @@ export class Child {
   #servesStdin = false;
 
   constructor({ root, env }: Pick<Version, "root" | "env">) {
-    const execArgv = INLINED_PACKAGES.map((name) => `--import=${name}`);
+    const execArgv = [`--import=${SDK}`];
     const child = fork(LAUNCHER, { cwd: root, env, execArgv, silent: true }) as ChildProcessWithoutNullStreams;
     this.#process = child;
     this.#env = env;

@@ -6,7 +6,7 @@ import { UsageError } from "../diagnostics/usage-error.js";
 import { type ManifestModel, scopesOf } from "../model/server.js";
 import { buildProject } from "../project/build.js";
 import { bundle, distDir } from "../project/bundle.js";
-import { INLINED_PACKAGES, missingPackages, readProjectPackage } from "../project/packages.js";
+import { missingPackages, readProjectPackage, SDK } from "../project/packages.js";
 import { countCapabilities, leftToDo } from "../project/report.js";
 import { StartupError } from "../runtime/errors.js";
 import { readDotEnv } from "../runtime/testing/dot-env.js";
@@ -58,12 +58,12 @@ export async function compile(manifest: string, isHttp: boolean): Promise<Compil
   const { diagnostics, model, created } = await buildProject(manifest, { bundle: false });
   if (!model) return { diagnostics, created, inputs: diagnostics.map(({ file }) => file) };
   const { root, sources, embeddedFiles, generatedDir } = model.project;
-  if (missingPackages(root, INLINED_PACKAGES).length > 0) {
+  if (missingPackages(root, [SDK]).length > 0) {
     throw new UsageError("The project's packages are not installed.", leftToDo(root).join("\n"));
   }
   const isModule = readProjectPackage(root)?.type === "module";
-  // Linking the SDK would take most of the time. A spare process has it loaded already.
-  const bundled = await bundle(model.project, isModule, INLINED_PACKAGES);
+  // A spare process has the installed SDK loaded already.
+  const bundled = await bundle(model.project, isModule, false);
   const read = [...sources, ...bundled.diagnostics].map(({ file }) => file);
   return {
     diagnostics: [...diagnostics, ...bundled.diagnostics],

@@ -9,7 +9,7 @@ import { loadManifest } from "../load.js";
 import type { ManifestModel } from "../model/server.js";
 import { readCache, writeCache } from "./cache.js";
 import { isTaken, reconcile } from "./ownership.js";
-import { INLINED_PACKAGES, missingPackages, readProjectPackage } from "./packages.js";
+import { missingPackages, readProjectPackage, SDK } from "./packages.js";
 import type { ScaffoldOptions } from "./scaffold.js";
 import { commitChanges } from "./write.js";
 
@@ -61,7 +61,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
     for (const [file, content] of await scaffold(model, options)) if (!isTaken(file)) created.set(file, content);
   }
   const undo = commitChanges(new Map([...changes, ...created]));
-  if (options.bundle === false || missingPackages(project.root, INLINED_PACKAGES).length > 0) return result();
+  if (options.bundle === false || missingPackages(project.root, [SDK]).length > 0) return result();
 
   try {
     step("Bundling");

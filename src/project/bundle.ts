@@ -6,9 +6,10 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { emitRoot } from "../emit/generate.js";
 import { HEADER, withHeader } from "../emit/header.js";
 import type { Project } from "../model/server.js";
-import { INLINED_PACKAGES, OPTIONAL_PACKAGES } from "./packages.js";
+import { deferredValidatorsPlugin } from "./deferred-validators.js";
+import { OPTIONAL_PACKAGES, SDK } from "./packages.js";
 import { isInside } from "./paths.js";
-import { quickStartPlugin } from "./quick-start.js";
+import { sdkPlugin, sdkScript } from "./sdk-script.js";
 
 export interface Bundle {
   /** By absolute path. Empty where there are diagnostics. */
@@ -35,8 +36,7 @@ function projectPlugin(project: Project): Plugin {
     setup(bundler) {
       bundler.onResolve({ filter: /^[^./]/ }, async ({ path, importer, kind, resolveDir, pluginData }) => {
         const isPackagesOwn = IN_PACKAGE.test(importer) && !isProjectFile(importer);
-        if (pluginData || kind === "entry-point" || isPackagesOwn || isBuiltin(path) || isAmong(INLINED_PACKAGES, path))
-          return;
+        if (pluginData || kind === "entry-point" || isPackagesOwn || isBuiltin(path) || isAmong([SDK], path)) return;
         if (isAmong(OPTIONAL_PACKAGES, path)) return { external: true };
         // A tsconfig path or a package.json `imports` entry looks like a package, but is the project's own.
         const resolved = await bundler.resolve(path, { importer, kind, resolveDir, pluginData: true });
@@ -63,21 +63,23 @@ function optionsFor(project: Project, isModule: boolean): BuildOptions & { write
     target: "node20.19",
     mainFields: ["module", "main"],
     banner: { js: HEADER },
-    plugins: [quickStartPlugin(project.generatedDir), projectPlugin(project)],
     write: false,
     logLevel: "silent",
   };
 }
 
-/** `isModule`: package.json says `"type": "module"`. `external`: packages not to inline after all. */
-export async function bundle(project: Project, isModule: boolean, external: readonly string[] = []): Promise<Bundle> {
+/** `isModule`: package.json says `"type": "module"`. Without `inlinesSdk`, the installed SDK is imported. */
+export async function bundle(project: Project, isModule: boolean, inlinesSdk = true): Promise<Bundle> {
   try {
-    const { outputFiles, metafile } = await build({
-      ...optionsFor(project, isModule),
-      external: [...external],
-      metafile: true,
-    });
+    const script = inlinesSdk ? sdkScript(project) : undefined;
+    const plugins = [deferredValidatorsPlugin(project.generatedDir), projectPlugin(project)];
+    const linking = script ? { plugins: [sdkPlugin(script, project), ...plugins] } : { plugins, external: [SDK] };
+    const [sdk, { outputFiles, metafile }] = await Promise.all([
+      script,
+      build({ ...optionsFor(project, isModule), ...linking, metafile: true }),
+    ]);
     const files = new Map(outputFiles.map(({ path, text }) => [path, text]));
+    if (sdk) files.set(join(distDir(project), `${sdk.name}.cjs`), sdk.code);
     if (!isModule)
       files.set(join(distDir(project), "server.js"), withHeader('#!/usr/bin/env node\nimport("./server.mjs");'));
     return { files, inputs: Object.keys(metafile.inputs).map((path) => resolve(project.root, path)), diagnostics: [] };

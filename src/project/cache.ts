@@ -1,15 +1,15 @@
 // Results that are slow to work out, kept between runs. A cache that is missing or unusable only costs time.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import buildId from "#prebuilt/build-id";
+import { saveIfPossible } from "./save-if-possible.js";
 
-function cacheFile(root: string, name: string): string {
-  return join(root, "node_modules", ".cache", "mcpgen", `${name}.json`);
-}
+/** Below a project's root. */
+export const CACHE_FOLDER = "node_modules/.cache/mcpgen";
 
 export function readCache<T>(root: string, name: string): T | undefined {
   try {
-    const saved = JSON.parse(readFileSync(cacheFile(root, name), "utf8"));
+    const saved = JSON.parse(readFileSync(join(root, CACHE_FOLDER, `${name}.json`), "utf8"));
     return saved.buildId === buildId && saved.root === root ? saved.value : undefined;
   } catch {
     return undefined;
@@ -17,13 +17,9 @@ export function readCache<T>(root: string, name: string): T | undefined {
 }
 
 export function writeCache(root: string, name: string, value: unknown): void {
-  if (!existsSync(join(root, "node_modules"))) return;
-  const file = cacheFile(root, name);
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify({ buildId, root, value }));
-    renameSync(`${file}.${process.pid}`, file);
-  } catch {
-    // node_modules may be read-only.
-  }
+  writeCacheFile(root, `${name}.json`, () => JSON.stringify({ buildId, root, value }));
+}
+
+export function writeCacheFile(root: string, name: string, content: () => string | Uint8Array): void {
+  if (existsSync(join(root, "node_modules"))) saveIfPossible(join(root, CACHE_FOLDER, name), content);
 }

@@ -42,7 +42,7 @@ export function reconcile(
   const present = existsSync(folder) ? readdirSync(folder, { recursive, withFileTypes: true }) : [];
   for (const entry of present) {
     const file = join(entry.parentPath, entry.name);
-    if (!entry.isFile() || wanted.has(file) || !/\.(ts|m?js|map)$/.test(file)) continue;
+    if (!entry.isFile() || wanted.has(file) || !/\.(ts|[cm]?js|map)$/.test(file)) continue;
     if (isOurs(file, readFileSync(file, "utf8"))) changes.set(file, null);
   }
   return changes;

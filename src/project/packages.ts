@@ -6,12 +6,12 @@ import { UsageError } from "../diagnostics/usage-error.js";
 import { PACKAGE } from "../package.js";
 
 /** Bundled into dist/, since the server starts much faster that way. */
-export const INLINED_PACKAGES: readonly string[] = ["@modelcontextprotocol/server"];
+export const SDK = "@modelcontextprotocol/server";
 
 /** Loaded only by a deployment that uses OAuth or Redis. */
 export const OPTIONAL_PACKAGES: readonly string[] = ["@redis/client", "jose"];
 
-export const RUN_PACKAGES: readonly string[] = [...INLINED_PACKAGES, ...OPTIONAL_PACKAGES].sort();
+export const RUN_PACKAGES: readonly string[] = [SDK, ...OPTIONAL_PACKAGES].sort();
 
 /** What generated code needs to pass `tsc`. */
 export const TYPE_PACKAGES: readonly string[] = ["@modelcontextprotocol/client", "@types/node"];

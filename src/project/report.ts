@@ -5,14 +5,7 @@ import { displayPath, plural } from "../diagnostics/format/display.js";
 import { formatText } from "../diagnostics/format/text.js";
 import type { ManifestModel } from "../model/server.js";
 import type { BuildResult } from "./build.js";
-import {
-  INLINED_PACKAGES,
-  missingPackages,
-  RUN_PACKAGES,
-  readProjectPackage,
-  TYPE_PACKAGES,
-  versionOf,
-} from "./packages.js";
+import { missingPackages, RUN_PACKAGES, readProjectPackage, SDK, TYPE_PACKAGES, versionOf } from "./packages.js";
 
 const MAX_FILES_LISTED = 30;
 
@@ -89,7 +82,7 @@ export function leftToDo(root: string): string[] {
     ...install("", RUN_PACKAGES),
     ...install("--save-dev ", TYPE_PACKAGES),
   ];
-  if (INLINED_PACKAGES.some((name) => missing.includes(name))) {
+  if (missing.includes(SDK)) {
     steps.push(scripts?.build?.includes("mcpgen build") ? "npm run build" : "mcpgen build");
   }
   if (steps.length === 0) return [];

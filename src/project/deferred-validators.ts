@@ -1,17 +1,7 @@
-// Spares a bundled server from parsing code at start-up that it may never run.
+// Spares a bundled server from parsing validators at start-up that it may never run.
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Plugin } from "esbuild";
-
-/**
- * Stands in for the SDK's module of platform defaults, which loads Ajv. The runtime never uses that validator;
- * a handler that does gets the real one from the installed SDK.
- */
-const SHIMS = `import { createRequire } from "node:module";
-export const { process } = globalThis;
-export function DefaultJsonSchemaValidator(...args) {
-  return new (createRequire(import.meta.url)("@modelcontextprotocol/server/_shims").DefaultJsonSchemaValidator)(...args);
-}`;
 
 /** One validator, as templates/generated/validators.js.hbs writes it. */
 const CHECK = /^(const check_\w+ = helpers\.lazy\(\(\) => )\{ (.*) \}\);$/gm;
@@ -37,15 +27,10 @@ function compile(numbers) {
 ${deferred}`;
 }
 
-export function quickStartPlugin(generatedDir: string): Plugin {
+export function deferredValidatorsPlugin(generatedDir: string): Plugin {
   return {
-    name: "quick-start",
+    name: "deferred-validators",
     setup(bundler) {
-      bundler.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ path }) => ({
-        path,
-        namespace: "lazy",
-      }));
-      bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({ contents: SHIMS }));
       bundler.onLoad({ filter: /generated[\\/]validators\.js$/ }, ({ path }) => {
         if (dirname(path) !== realpathSync(generatedDir)) return;
         return { contents: deferValidators(readFileSync(path, "utf8")) };
