@@ -1,7 +1,7 @@
 // Save, build, start, and say what came of it.
 import { dirname } from "node:path";
 import { colors } from "../diagnostics/format/colors.js";
-import { formatText } from "../diagnostics/format/text.js";
+import { formatBriefly } from "../diagnostics/format/text.js";
 import { listFiles } from "../project/report.js";
 import { type Compiled, compile, isSameVersion, type Version, warmUp } from "./compile.js";
 import { SETTLE_MS, WARM_UP_MS } from "./limits.js";
@@ -70,7 +70,7 @@ export class Reloader {
     let problems: string;
     try {
       compiled = await whileLocked(dirname(this.#manifest), () => compile(this.#manifest, this.#url !== undefined));
-      problems = formatText(compiled.diagnostics);
+      problems = formatBriefly(compiled.diagnostics);
     } catch (error) {
       problems = `${describeError(error)}\n`;
     }

@@ -27,6 +27,7 @@ const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 const REWRITES = new RegExp(
   [
     String.raw`require\("ajv/dist/runtime/(?<helper>\w+)"\)\.default`,
+    String.raw`if\(vErrors === null\)\{vErrors = \[(?<issue>err\d+)\];\}else \{vErrors\.push\(\k<issue>\);\}`,
     String.raw`vErrors\.concat\((?<more>[\w.]+)\)`,
     String.raw`if\((?<data>data\d*)\.(?<inherited>${Object.getOwnPropertyNames(Object.prototype).join("|")}) === undefined\)(?=\{\k<data>\.\k<inherited> = )`,
     String.raw`/\*# sourceURL=${STRING} \*/`,
@@ -38,8 +39,9 @@ const REWRITES = new RegExp(
 function rewrite(code: string): string {
   return code.replace(REWRITES, (match, ...rest) => {
     if (match.startsWith('"')) return match;
-    const { helper, more, data, inherited } = rest.at(-1);
+    const { helper, issue, more, data, inherited } = rest.at(-1);
     if (helper) return `helpers.${helper}`;
+    if (issue) return `(vErrors ??= []).push(${issue});`;
     // Concatenating for each faulty item of a long list takes quadratic time.
     if (more) return `helpers.append(vErrors, ${more})`;
     // A field called `constructor` gets its default like any other.
@@ -63,6 +65,9 @@ function blankCompiler(isDraft7: boolean, useDefaults: boolean): Ajv | Ajv2020 {
 export function compileValidator(schema: JsonSchema, useDefaults: boolean): string {
   const { $schema, ...body } = schema;
   const ajv = blankCompiler(/draft-0[467]/.test(String($schema)), useDefaults);
+  // Keeping track of what has been evaluated makes every validator longer, and few schemas ask.
+  const isTracked = /"(unevaluated|\$dynamic|\$recursive)/.test(JSON.stringify(body));
+  if (ajv instanceof Ajv2020) Object.assign(ajv.opts, { unevaluated: isTracked, dynamicRef: isTracked });
   const module = standalone.default(ajv, ajv.compile(body));
   const [opening, name] = /^"use strict";export const validate = (\w+);export default \w+;/.exec(
     module,

@@ -5,6 +5,9 @@ const LINE_WIDTH = 120;
 /** Characters that would break a line or hide code from its reader: controls, and direction and width marks. */
 const INVISIBLE = /[\p{Cc}\u200B-\u200F\u2028-\u202E\u2060-\u2069\uFEFF]/gu;
 
+/** Printable ASCII with no quote or backslash. */
+const PLAIN = /^[ !#-[\]-~]*$/;
+
 function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
@@ -19,7 +22,7 @@ export class Code {
 }
 
 export function stringLiteral(text: string): string {
-  return JSON.stringify(text).replace(INVISIBLE, unicodeEscape);
+  return PLAIN.test(text) ? `"${text}"` : JSON.stringify(text).replace(INVISIBLE, unicodeEscape);
 }
 
 export function propertyKey(name: string): string {
@@ -55,6 +58,7 @@ export function literal(value: unknown, indent = "", taken = 0): string {
 /** A doc comment that ends with a line break, or nothing for no text. `tags` are ours, such as `@deprecated`. */
 export function docComment(text: unknown, indent = "", tags: string[] = []): string {
   const prose = typeof text === "string" ? text.trim() : "";
+  if (tags.length === 0 && PLAIN.test(prose) && !/[@*]/.test(prose)) return prose && `${indent}/** ${prose} */\n`;
   // A user's `@internal` or `@ts-ignore` must not act as a tag.
   const lines = [...(prose ? prose.replace(/(?<=^|[\s{*/])@/g, "\\@").split(/\r?\n/) : []), ...tags].map((line) =>
     line.replaceAll("*/", "*\\/").replaceAll("\t", "  ").replace(INVISIBLE, unicodeEscape),

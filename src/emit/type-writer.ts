@@ -38,6 +38,7 @@ const SCALARS: ReadonlyMap<string, string> = new Map([
 ]);
 
 function joined(operator: "|" | "&", members: Expression[]): Expression {
+  if (members.length === 1 && members[0]) return members[0];
   if (operator === "|" && members.includes(UNKNOWN)) return UNKNOWN;
   const distinct = [
     ...new Map(members.filter((member) => member !== UNKNOWN).map((member) => [member.text, member])).values(),

@@ -1,6 +1,13 @@
 // The field shorthand, into JSON Schema. A named type is left as `{ $ref: NAME }` for the model to inline.
 import { closest } from "../diagnostics/suggest.js";
-import { isRecord, type JsonSchema, mapSubschemas, type SchemaOrigin, schemaOrigins } from "../model/schema.js";
+import {
+  isRecord,
+  type JsonSchema,
+  mapSubschemas,
+  type SchemaOrigin,
+  schemaOrigins,
+  typesOf,
+} from "../model/schema.js";
 import type { Field, FieldMap, Fields } from "./document.js";
 import type { Problems } from "./problems.js";
 import type { Placed } from "./read-manifest.js";
@@ -98,7 +105,7 @@ export class FieldReader {
       typeof child === "string" || isRecord(child) ? this.field(child, at(place, ...steps)) : child,
     );
     const typed = type === undefined ? evidentType(own) : this.#type(type, at(place, "type"));
-    const types = [typed.type].flat();
+    const types = typesOf(typed);
     if (fields && (own.properties || own.required)) {
       const message = "`fields` takes the place of `properties` and `required`.";
       this.#problems.add(

@@ -100,7 +100,9 @@ export function requiredOf(schema: JsonSchema | undefined): string[] {
 
 /** The `type` keyword as a list. */
 export function typesOf(schema: JsonSchema): string[] {
-  return [schema.type].flat().filter((type) => typeof type === "string");
+  const { type } = schema;
+  if (typeof type === "string") return [type];
+  return Array.isArray(type) ? type.filter((name) => typeof name === "string") : [];
 }
 
 /** What a local reference such as `#/$defs/Folder` points at, if anything. */

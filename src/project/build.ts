@@ -35,9 +35,15 @@ export interface BuildResult {
 export async function buildProject(path: string | undefined, options: BuildOptions = {}): Promise<BuildResult> {
   step("Reading the manifest");
   const loaded = loadManifest(path);
+  const { model } = loaded;
+  const wantsBundle = options.bundle !== false && !options.check && !hasErrors(loaded.diagnostics);
+  const canBundle = model && wantsBundle && missingPackages(model.project.root, [SDK]).length === 0;
+  const sdk = canBundle ? (await import("./sdk-script.js")).sdkScript(model) : undefined;
+  // Its failure is reported with the bundle's, if the build gets that far.
+  sdk?.catch(() => {});
+
   step("Checking the design");
   const diagnostics = await lint(loaded);
-  const { model } = loaded;
   const failed = (): BuildResult => ({ diagnostics, changed: [], created: [] });
   if (!model || hasErrors(diagnostics)) return failed();
 
@@ -61,12 +67,12 @@ export async function buildProject(path: string | undefined, options: BuildOptio
     for (const [file, content] of await scaffold(model, options)) if (!isTaken(file)) created.set(file, content);
   }
   const undo = commitChanges(new Map([...changes, ...created]));
-  if (options.bundle === false || missingPackages(project.root, [SDK]).length > 0) return result();
+  if (!sdk) return result();
 
   try {
     step("Bundling");
     const { bundle, distDir } = await import("./bundle.js");
-    const bundled = await bundle(project, !projectPackage || projectPackage.type === "module");
+    const bundled = await bundle(project, !projectPackage || projectPackage.type === "module", sdk);
     diagnostics.push(...bundled.diagnostics);
     if (bundled.diagnostics.length === 0) {
       commitChanges(reconcile(distDir(project), bundled.files, false));

@@ -9,7 +9,7 @@ import type { Project } from "../model/server.js";
 import { deferredValidatorsPlugin } from "./deferred-validators.js";
 import { OPTIONAL_PACKAGES, SDK } from "./packages.js";
 import { isInside } from "./paths.js";
-import { sdkPlugin, sdkScript } from "./sdk-script.js";
+import { type SdkScript, sdkPlugin } from "./sdk-script.js";
 
 export interface Bundle {
   /** By absolute path. Empty where there are diagnostics. */
@@ -68,10 +68,9 @@ function optionsFor(project: Project, isModule: boolean): BuildOptions & { write
   };
 }
 
-/** `isModule`: package.json says `"type": "module"`. Without `inlinesSdk`, the installed SDK is imported. */
-export async function bundle(project: Project, isModule: boolean, inlinesSdk = true): Promise<Bundle> {
+/** `isModule`: package.json says `"type": "module"`. Without the SDK's `script`, the installed SDK is imported. */
+export async function bundle(project: Project, isModule: boolean, script?: Promise<SdkScript>): Promise<Bundle> {
   try {
-    const script = inlinesSdk ? sdkScript(project) : undefined;
     const plugins = [deferredValidatorsPlugin(project.generatedDir), projectPlugin(project)];
     const linking = script ? { plugins: [sdkPlugin(script, project), ...plugins] } : { plugins, external: [SDK] };
     const [sdk, { outputFiles, metafile }] = await Promise.all([

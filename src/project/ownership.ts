@@ -6,9 +6,9 @@ import { hasHeader } from "../emit/header.js";
 
 /** Whether something of the user's stands at a path, if only a symbolic link whose target is missing. */
 export function isTaken(path: string): boolean {
-  return (
-    existsSync(dirname(path)) && statSync(dirname(path)).isDirectory() && !!lstatSync(path, { throwIfNoEntry: false })
-  );
+  if (existsSync(path)) return true;
+  const folder = dirname(path);
+  return existsSync(folder) && statSync(folder).isDirectory() && !!lstatSync(path, { throwIfNoEntry: false });
 }
 
 function readIfThere(file: string): string | undefined {

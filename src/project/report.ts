@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { colors } from "../diagnostics/format/colors.js";
 import { displayPath, plural } from "../diagnostics/format/display.js";
-import { formatText } from "../diagnostics/format/text.js";
+import { formatBriefly } from "../diagnostics/format/text.js";
 import type { ManifestModel } from "../model/server.js";
 import type { BuildResult } from "./build.js";
 import { missingPackages, RUN_PACKAGES, readProjectPackage, SDK, TYPE_PACKAGES, versionOf } from "./packages.js";
@@ -30,7 +30,7 @@ export function listFiles(verb: string, files: string[]): string[] {
 export function printBuild(result: BuildResult, isCheck = false): void {
   const { diagnostics, model, changed, created } = result;
   const isStale = isCheck && changed.length + created.length > 0;
-  const found = formatText(diagnostics);
+  const found = formatBriefly(diagnostics);
   if (found) console.log(found);
   if (!model) console.log(isCheck ? "Errors stopped the check." : "Nothing was built.");
   else if (isStale)
@@ -56,6 +56,7 @@ export function countCapabilities({ tools, resources, resourceTemplates, prompts
 function describeBuild(model: ManifestModel, { created, changed, bundle }: BuildResult): string[] {
   const { project } = model;
   const generated = changed.length > 0 ? `${plural(changed.length, "file")} changed` : "up to date";
+  const hasNewTest = created.some((file) => file.endsWith(".test.ts"));
   const server = shellPath(join(project.root, "dist", "server.js"));
   return [
     ...listFiles("created", created),
@@ -63,14 +64,14 @@ function describeBuild(model: ManifestModel, { created, changed, bundle }: Build
     ...(bundle
       ? ["", "Run it:", `  node ${server}         serves stdio`, `  node ${server} --http  serves Streamable HTTP`]
       : []),
-    ...leftToDo(project.root),
+    ...leftToDo(project.root, hasNewTest ? [...TYPE_PACKAGES, "vitest"] : TYPE_PACKAGES),
   ];
 }
 
 /** What the user must still install or set, since their package.json is never edited. */
-export function leftToDo(root: string): string[] {
+export function leftToDo(root: string, devPackages: readonly string[] = TYPE_PACKAGES): string[] {
   const { type, scripts, dependencies, devDependencies } = readProjectPackage(root) ?? {};
-  const missing = missingPackages(root, [...RUN_PACKAGES, ...TYPE_PACKAGES]);
+  const missing = missingPackages(root, [...RUN_PACKAGES, ...devPackages]);
   const undeclared = missing.filter((name) => !dependencies?.[name] && !devDependencies?.[name]);
   const install = (flag: string, names: readonly string[]): string[] => {
     const specs = names.filter((name) => undeclared.includes(name)).map((name) => `"${name}@${versionOf(name)}"`);
@@ -80,7 +81,7 @@ export function leftToDo(root: string): string[] {
     ...(type === "module" ? [] : MODULE_STEP),
     ...(missing.length > 0 && undeclared.length === 0 ? ["npm install"] : []),
     ...install("", RUN_PACKAGES),
-    ...install("--save-dev ", TYPE_PACKAGES),
+    ...install("--save-dev ", devPackages),
   ];
   if (missing.includes(SDK)) {
     steps.push(scripts?.build?.includes("mcpgen build") ? "npm run build" : "mcpgen build");

@@ -2,11 +2,12 @@
 import { createHash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { build, type Plugin, transform } from "esbuild";
 import { stringLiteral } from "../emit/escape.js";
 import { HEADER } from "../emit/header.js";
 import { render } from "../emit/render.js";
-import type { Project } from "../model/server.js";
+import type { ManifestModel, Project } from "../model/server.js";
+import { PACKAGE_ROOT } from "../package.js";
 import { cachePath, runCached } from "../runtime/process/cached-script.js";
 import { CACHE_FOLDER, readCache, writeCache, writeCacheFile } from "./cache.js";
 import { SDK } from "./packages.js";
@@ -23,17 +24,6 @@ interface Cached extends SdkScript {
   inputs: string[];
   stamp: string;
 }
-
-/** The SDK's module of platform defaults loads Ajv, which the runtime never uses. */
-const withoutAjv: Plugin = {
-  name: "without-ajv",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ path, namespace }) =>
-      namespace === "shims" ? { external: true } : { path, namespace: "shims" },
-    );
-    bundler.onLoad({ filter: /./, namespace: "shims" }, () => ({ contents: render("bundle/shims.js", {}) }));
-  },
-};
 
 /** npm gives every file one modification time, so an install shows only in the time of change. */
 function stampOf(modules: string[], inputs: string[]): string {
@@ -53,7 +43,7 @@ async function bundleSdk(root: string, modules: string[]): Promise<Omit<Cached, 
     minifyWhitespace: true,
     lineLimit: 500,
     banner: { js: HEADER },
-    plugins: [withoutAjv],
+    alias: { [`${SDK}/_shims`]: join(PACKAGE_ROOT, "templates", "bundle", "shims.js") },
     metafile: true,
     write: false,
     logLevel: "silent",
@@ -64,12 +54,17 @@ async function bundleSdk(root: string, modules: string[]): Promise<Omit<Cached, 
   return { name, code, inputs, stamp: stampOf(modules, inputs) };
 }
 
-export async function sdkScript({ root, generatedDir }: Project): Promise<SdkScript> {
-  const hasTasks = existsSync(join(generatedDir, "runtime", "tasks", "tasks.ts"));
+/** esbuild is another process, so work that the caller does before awaiting this runs beside it. */
+export async function sdkScript({ project: { root }, tools }: ManifestModel): Promise<SdkScript> {
+  const hasTasks = tools.some((tool) => tool.task);
   const modules = [SDK, `${SDK}/stdio`, ...(hasTasks ? [`${SDK}/ext/tasks`] : [])];
   const cacheFileOf = (name: string): string => join(root, CACHE_FOLDER, cachePath(name));
   const cached = readCache<Cached>(root, "sdk");
-  if (cached && cached.stamp === stampOf(modules, cached.inputs) && existsSync(cacheFileOf(cached.name))) return cached;
+  if (cached && cached.stamp === stampOf(modules, cached.inputs) && existsSync(cacheFileOf(cached.name))) {
+    // Starts that process, which the server's own bundle is about to need.
+    await transform("");
+    return cached;
+  }
 
   const bundled = await bundleSdk(root, modules);
   const { name, code } = bundled;

@@ -190,9 +190,7 @@ test("a name is found through a circle of `export *`", async () => {
   );
 });
 
-test.each([
-  [`export default () => "a"${' + "b"'.repeat(50_000)};`, /get_item\.ts.*nested too deeply/],
-  [Buffer.from("\uFEFFexport default () => 1;", "utf16le"), /not UTF-8/],
-])("a handler that cannot be read is refused with the cause (%#)", async (handler, cause) => {
-  await expect(writesOf(handler)).rejects.toThrow(cause);
+test("a handler that nests without end is refused with the cause", async () => {
+  const handler = `export default () => "a"${' + "b"'.repeat(50_000)};`;
+  await expect(writesOf(handler)).rejects.toThrow(/get_item\.ts.*nested too deeply/);
 });

@@ -175,3 +175,11 @@ describe("the code cache only saves time", () => {
     expect(await answerOf(folder)).toBe("found");
   });
 });
+
+test("a build counts every warning, and shows a few of each kind", async () => {
+  const more = Array.from({ length: 20 }, (_, index) => toolNamed(`get_thing_${index}`));
+  const folder = await buildProject({ "mcpgen.yaml": `${HEADER}tools:\n${more.join("")}` });
+  const { stdout } = await mcpgen(["build", "--no-bundle"], folder);
+  expect(stdout.match(/\[unwritten-handler\]/g)).toHaveLength(5);
+  expect(stdout).toMatch(/2\d warnings.*`mcpgen lint` shows the other \d+\./);
+});

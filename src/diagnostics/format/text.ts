@@ -13,6 +13,8 @@ const PAINT: Readonly<Record<Severity, (text: string) => string>> = {
 const WINDOW = 120;
 const LEAD = 40;
 
+const BRIEF_PER_RULE = 5;
+
 function codeFrame({ excerpt, line, column, endLine, endColumn, severity }: Diagnostic): string[] {
   if (excerpt === "") return [];
   const start = column - 1;
@@ -52,4 +54,16 @@ function summary(diagnostics: readonly Diagnostic[]): string {
 /** Each diagnostic with its code frame and hint, then a count. Ends with a newline, or is empty. */
 export function formatText(diagnostics: readonly Diagnostic[]): string {
   return diagnostics.length === 0 ? "" : `${[...diagnostics.map(formatOne), summary(diagnostics)].join("\n\n")}\n`;
+}
+
+/** As `formatText`, with every error but only the first few other findings of each rule. */
+export function formatBriefly(diagnostics: readonly Diagnostic[]): string {
+  const counts = new Map<string, number>();
+  const shown = diagnostics.filter(({ rule, severity }) => {
+    counts.set(rule, (counts.get(rule) ?? 0) + 1);
+    return severity === "error" || (counts.get(rule) ?? 0) <= BRIEF_PER_RULE;
+  });
+  if (shown.length === diagnostics.length) return formatText(diagnostics);
+  const rest = `\`mcpgen lint\` shows the other ${diagnostics.length - shown.length}.`;
+  return `${shown.map(formatOne).join("\n\n")}\n\n${summary(diagnostics)} ${rest}\n`;
 }

@@ -10,12 +10,16 @@ const KEYWORDS_BY_TYPE = {
   array: ["items", "minItems", "maxItems", "uniqueItems"],
 };
 
+const TYPE_CHECKED_BY = new Map(
+  Object.entries(KEYWORDS_BY_TYPE).flatMap(([type, keywords]) => keywords.map((keyword) => [keyword, type])),
+);
+
 function* inapplicableKeywords(schema: JsonSchema): Iterable<KeywordFault> {
   const types = typesOf(schema).map((type) => (type === "integer" ? "number" : type));
   if (types.length === 0) return;
-  for (const [type, keywords] of Object.entries(KEYWORDS_BY_TYPE)) {
-    if (types.includes(type)) continue;
-    for (const keyword of keywords.filter((keyword) => keyword in schema)) {
+  for (const keyword in schema) {
+    const type = TYPE_CHECKED_BY.get(keyword);
+    if (type && !types.includes(type)) {
       const hint = types.includes("array")
         ? "To check each item, write `type: array`, and put this under `items`."
         : "Change the type, or remove the keyword.";
