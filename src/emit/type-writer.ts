@@ -60,7 +60,7 @@ export function hasDefaults(schema: JsonSchema): boolean {
   return found;
 }
 
-export function schemaComment(schema: JsonSchema, indent = ""): string {
+function schemaComment(schema: JsonSchema, indent = ""): string {
   const shown = schema.default === undefined ? "" : `Default: ${JSON.stringify(schema.default)}`;
   const text = [schema.description ?? schema.title, shown]
     .filter((line) => line && typeof line === "string")

@@ -33,7 +33,7 @@ const TYPE_HINTS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Splits `TYPE` or `TYPE, description` at the first comma, ASCII or full-width. */
-export function parseShorthand(text: string): { type: string; description?: string } {
+function parseShorthand(text: string): { type: string; description?: string } {
   const comma = text.search(/[,，]/);
   const description = comma === -1 ? "" : text.slice(comma + 1).trim();
   const type = (comma === -1 ? text : text.slice(0, comma)).trim();

@@ -24,7 +24,7 @@ export interface Rename {
   move?: Move;
 }
 
-export function stemOf(file: string): string {
+function stemOf(file: string): string {
   return basename(file, extname(file));
 }
 

@@ -19,7 +19,7 @@ export function modelOf(body) {
   return model;
 }
 
-export function indent(text, spaces) {
+function indent(text, spaces) {
   return text.replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 

@@ -12,7 +12,7 @@ export interface Filters {
   method?: string[];
 }
 
-export function tagsOf({ fields }: Operation): string[] {
+function tagsOf({ fields }: Operation): string[] {
   return list(fields.tags).map(text);
 }
 

@@ -33,7 +33,7 @@ export function declaredTypes(schema: Fields): string[] {
 }
 
 /** YAML gives `enum: [1, true]` of a string as a number and a boolean, and `1.0` of a number as text. */
-export function asDeclared(value: unknown, types: string[]): unknown {
+function asDeclared(value: unknown, types: string[]): unknown {
   if (types.length !== 1 || typeof value === "object") return value;
   if (types[0] === "string") return String(value);
   if (types[0] === "boolean") return value === "true" || value === "false" ? value === "true" : value;

@@ -25,7 +25,7 @@ export interface FieldContext {
 const KEYWORDS: ReadonlyMap<string, object> = new Map(Object.entries(manifestSchema.$defs.field.properties));
 const TAKE_BOOLEANS = /^(additionalProperties|unevaluated\w+|properties|patternProperties)$/;
 const COMBINERS = ["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"];
-export const ANNOTATIONS: ReadonlySet<string> = new Set(
+const ANNOTATIONS: ReadonlySet<string> = new Set(
   "title description default examples deprecated readOnly writeOnly $comment secret".split(" "),
 );
 
