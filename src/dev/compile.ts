@@ -63,7 +63,7 @@ export async function compile(manifest: string, isHttp: boolean): Promise<Compil
   }
   const isModule = readProjectPackage(root)?.type === "module";
   // A spare process has the installed SDK loaded already.
-  const bundled = await bundle(model.project, isModule);
+  const bundled = await bundle(model, isModule);
   const read = [...sources, ...bundled.diagnostics].map(({ file }) => file);
   return {
     diagnostics: [...diagnostics, ...bundled.diagnostics],

@@ -72,7 +72,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
   try {
     step("Bundling");
     const { bundle, distDir } = await import("./bundle.js");
-    const bundled = await bundle(project, !projectPackage || projectPackage.type === "module", sdk);
+    const bundled = await bundle(model, !projectPackage || projectPackage.type === "module", sdk);
     diagnostics.push(...bundled.diagnostics);
     if (bundled.diagnostics.length === 0) {
       commitChanges(reconcile(distDir(project), bundled.files, false));

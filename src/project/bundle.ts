@@ -5,10 +5,10 @@ import { build } from "esbuild";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { emitRoot } from "../emit/generate.js";
 import { HEADER, withHeader } from "../emit/header.js";
-import type { Project } from "../model/server.js";
-import { deferredValidatorsPlugin } from "./deferred-validators.js";
+import type { ManifestModel, Project } from "../model/server.js";
 import { OPTIONAL_PACKAGES, SDK } from "./packages.js";
 import { isInside } from "./paths.js";
+import { quickStartPlugin } from "./quick-start.js";
 import { type SdkScript, sdkPlugin } from "./sdk-script.js";
 
 export interface Bundle {
@@ -69,9 +69,10 @@ function optionsFor(project: Project, isModule: boolean): BuildOptions & { write
 }
 
 /** `isModule`: package.json says `"type": "module"`. Without the SDK's `script`, the installed SDK is imported. */
-export async function bundle(project: Project, isModule: boolean, script?: Promise<SdkScript>): Promise<Bundle> {
+export async function bundle(model: ManifestModel, isModule: boolean, script?: Promise<SdkScript>): Promise<Bundle> {
+  const { project } = model;
   try {
-    const plugins = [deferredValidatorsPlugin(project.generatedDir), projectPlugin(project)];
+    const plugins = [quickStartPlugin(model), projectPlugin(project)];
     const linking = script ? { plugins: [sdkPlugin(script, project), ...plugins] } : { plugins, external: [SDK] };
     const [sdk, { outputFiles, metafile }] = await Promise.all([
       script,

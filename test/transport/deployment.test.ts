@@ -89,8 +89,9 @@ describe("OpenTelemetry", () => {
 describe("the bundle", () => {
   const code = readdirSync(join(folder, "dist")).map((name) => readFileSync(join(folder, "dist", name), "utf8"));
 
-  test("holds validators as text, and no Ajv", () => {
-    expect(code.join("\n")).toMatch(/lazy\(\(\) => compile\w*\(/);
+  test("holds validators and listings as text, and no Ajv", () => {
+    expect(code.join("\n")).toMatch(/check_\w+ = defer\w*\("/);
+    expect(code.join("\n")).toContain("listing: JSON.parse(");
     expect(code.join("\n")).not.toMatch(/^\s*function validate0|AjvJsonSchemaValidator/m);
   });
 
