@@ -86,12 +86,18 @@ export function beforePreposition(words: readonly string[]): string[] {
   return words.slice(0, end < 0 ? undefined : end);
 }
 
+/** "Create a new chart in a workbook" keeps what "Create a chart" may only draw. */
+export function isKept({ effect, object }: Action): boolean {
+  return effect === "create" && object.slice(0, 2).includes("new") && (object.includes("in") || object.includes("to"));
+}
+
 /** A write that is more than work on a value: `add_note`, but not `add_numbers` or `run_query`. */
 export function lasts(action: Action | undefined): action is Write {
   if (!isWrite(action)) return false;
   if (!ALSO_COMPUTE.has(action.verb)) return true;
   const { object, effect } = action;
   const phrase = beforePreposition(object).filter((word) => word !== "a");
+  if (isKept(action)) return true;
   const isTransient = (words: string[]): boolean => TRANSIENT_NOUNS.has(words.at(-1) ?? "");
   if (effect === "execute" || effect === "send") {
     return phrase.length > 0 && !hasAny(phrase, TRANSIENT_NOUNS) && !hasAny(phrase, TRANSIENT_CALLS);
@@ -143,6 +149,13 @@ export function coordinated(words: readonly string[]): { words: string[]; altern
   return parts.filter((part) => part.words.length > 0);
 }
 
+/** "Transfer ten coins to an account", "Switch to a tab"; but not "Link to a page" or "Transfer history to a file". */
+function leadsToDestination(verb: string, object: readonly string[]): boolean {
+  const at = object.findIndex((word) => PREPOSITIONS.has(word));
+  if (!DESTINATIONS.has(object[at] ?? "") || !DETERMINERS.has(object[at + 1] ?? "")) return false;
+  return at === 0 ? !MOSTLY_NOUNS.has(verb) : at === 1 || (at < 4 && !hasAny(object.slice(0, at), REPORT_NOUNS));
+}
+
 function actionOfClause(words: readonly string[], opensSentence: boolean): Action | undefined {
   const skipped = (word: string): boolean =>
     (LEAD_INS.has(word) && (opensSentence || isChinese(word))) || (word.endsWith("ly") && !EFFECT_OF.has(word));
@@ -163,13 +176,15 @@ function actionOfClause(words: readonly string[], opensSentence: boolean): Actio
   const [next = ""] = object;
   const isPhrasal = PHRASAL_VERBS.has(`${verb}+${next}`);
   if (!EFFECT_OF.has(verb) && !isPhrasal) return undefined;
+  // "Activate this tool when…" is said to the caller.
+  if (next === "this" && object[1] === "tool") return undefined;
   const effect = effectOf(verb, object);
   const thirdPerson = verb !== word;
   const plain = !mayBeNoun(verb);
   const afterArticle = ["a", "the"].includes(words[index - 1] ?? "");
   const nounLike = thirdPerson || startsNounPhrase(verb, next) || (PREPOSITIONS.has(next) && !isChinese(next));
   // "Link requirements to a test" has a verb, as "Link a requirement" does.
-  const movesObject = !thirdPerson && DESTINATIONS.has(object[1] ?? "") && DETERMINERS.has(object[2] ?? "");
+  const movesObject = !thirdPerson && leadsToDestination(verb, object);
   const isVerbLike = DETERMINERS.has(next) || movesObject || (isPhrasal && DETERMINERS.has(object[1] ?? ""));
   const doubtful = effect !== "read" && (afterArticle || (!plain && nounLike && !isVerbLike));
   return { verb, effect, object, plain, doubtful, thirdPerson };

@@ -24,6 +24,8 @@ interface PromptNoun {
 
 /** The noun that a name is about, if it is a prompt of some kind: in `get_prompt_text`, not in `draw_from_prompt`. */
 function promptNoun(name: readonly string[]): PromptNoun | undefined {
+  // `prompt_to_image` starts from a prompt.
+  if (name[1] === "to" && nouns.PROMPT_NOUNS.has(name[0] ?? "")) return undefined;
   const phrase = beforePreposition(name).filter((word) => !SERVING_VERBS.has(word) && !/^v?\d*$/.test(word));
   const head = phrase.findLastIndex((word) => !nouns.PROMPT_PARTS.has(word));
   const tail = phrase.slice(Math.max(0, head));
@@ -53,6 +55,8 @@ function byNoun(noun: PromptNoun | undefined, where: string, wording: Wording): 
   if (nouns.PROMPT_NOUNS.has(noun.word)) return { evidence, sure: true };
   const support = says(phrases.FOR_A_MODEL, wording.lead);
   if (support) return fromProse(`${evidence} and ${support}`);
+  const inName = phrases.RULES_FOR_A_MODEL.exec(wording.words.join(" "));
+  if (inName) return { evidence: `its name says \`${inName[0]}\``, sure: false };
   const isProcedure = nouns.PROMPTS_IF_PROSE.has(noun.word) || hasAny(wording.words, nouns.PROMPTS_IF_PROSE);
   const walkthrough = isProcedure && says(phrases.WALKTHROUGH, wording.lead);
   if (walkthrough) return fromProse(`${evidence} and ${walkthrough}`);
@@ -96,6 +100,8 @@ export function toolServesPrompt(tool: ListedTool, twin: Prompt | undefined): Pr
   // A tool that is given a prompt, and is not named for fetching one, works on that text.
   const takesPrompt = propertiesOf(tool.inputSchema).some(([name]) => /prompt$|提示词$/i.test(name));
   if (takesPrompt && named?.effect !== "read") return undefined;
+  // Loading prompts into a folder only stocks the library.
+  if (phrases.KEPT_IN.test(wording.opening)) return undefined;
   const serves = SERVING_VERBS.has(verb) || (ADOPTING_VERBS.has(verb) && nouns.ROLE_NOUNS.has(noun?.word ?? ""));
   const byName = serves || MAKING_VERBS.has(verb) ? byNoun(noun, "its name", wording) : undefined;
   if (byName) return { ...byName, sure: byName.sure && serves };
@@ -137,6 +143,7 @@ function byAddress(resource: Readable, uri: string, wording: Wording): PromptSig
     (word) => nouns.DOCUMENT_NOUNS.has(word) && !nouns.LOOSE_PROMPT_NOUNS.has(word),
   );
   if (isTopic && !hasAny(segments[0] ?? [], nouns.PROMPT_NOUNS)) return undefined;
+  if (hasAny([...(segments.at(-1) ?? []), ...wording.words.slice(-1)], nouns.ABOUT_PROMPTS)) return undefined;
   const named = byNoun(fromUri, where, wording) ?? byNoun(fromName, "its name", wording);
   const noun = (fromUri ?? fromName)?.word;
   if (named || !noun) return named;

@@ -2,7 +2,7 @@
 import { isRecord, type JsonSchema, propertiesOf, resolveRef, typesOf } from "../../model/schema.js";
 import type { ListedTool } from "../../runtime/catalog.js";
 import { docstringEntry, namesAJob, optionsInParameter, optionsInTool } from "./prose-options.js";
-import { LOOSE_SELECTORS, SELECTOR_SUFFIXES, SELECTORS } from "./vocabulary/nouns.js";
+import { JOB_HOLDERS, LOOSE_SELECTORS, SELECTOR_SUFFIXES, SELECTORS } from "./vocabulary/nouns.js";
 import { type Wording, wordingOf } from "./wording.js";
 import { splitWords, textOf } from "./words.js";
 
@@ -38,6 +38,14 @@ function variantsOf(schema: JsonSchema, root: JsonSchema, seen = new Set<JsonSch
   return seen;
 }
 
+/** The jobs of `actions: [{ list_pages: {…} }, { delete_page: {…} }]`, where each key holds its own arguments. */
+function jobKeys(schema: JsonSchema, root: JsonSchema): string[] {
+  const holders = [...variantsOf(isRecord(schema.items) ? schema.items : schema, root)];
+  const keys = holders.flatMap((holder) => propertiesOf(holder));
+  const jobs = keys.filter(([key, value]) => namesAJob(key) && (value.type === "object" || "$ref" in value));
+  return jobs.length * 2 >= keys.length ? [...new Set(jobs.map(([key]) => key))] : [];
+}
+
 function kindOf(name: string, { words: toolWords, catchAll }: Wording): "explicit" | "loose" | undefined {
   const words = splitWords(name);
   const core = words.length > 1 && SELECTOR_SUFFIXES.has(words.at(-1) ?? "") ? words.slice(0, -1) : words;
@@ -66,6 +74,11 @@ export function selectorsOf(tool: ListedTool): Selector[] {
       for (const [name, schema] of propertiesOf(variant)) {
         const path = prefix + name;
         if (!SCALARS.has(schema.type)) visit(schema, `${path}.`, repeated);
+        const keys = JOB_HOLDERS.has(name) ? jobKeys(schema, input) : [];
+        if (keys.length > 1) {
+          selectors.set(path, { path, schema, options: keys, explicit: true, repeated, fromProse: false });
+          continue;
+        }
         const kind = ENDS_LIKE_SELECTOR.test(name) && kindOf(name, wording);
         if (!kind) continue;
         const explicit = kind === "explicit";

@@ -5,7 +5,7 @@ import { type Job, type Jobs, mixOf } from "./jobs.js";
 import { jobsOfSelector } from "./selector-jobs.js";
 import { selectorsOf } from "./selectors.js";
 import { ALTERNATIVES, CONJUNCTIONS, DETERMINERS, REPORT_NOUNS } from "./vocabulary/nouns.js";
-import { CRUD } from "./vocabulary/phrases.js";
+import { CRUD, MENU_FOLLOWS } from "./vocabulary/phrases.js";
 import {
   CALCULATIONS,
   CATCH_ALL_VERBS,
@@ -15,7 +15,7 @@ import {
   LIST_EDITS,
 } from "./vocabulary/verbs.js";
 import { type Wording, wordingOf } from "./wording.js";
-import { hasAny, listNames, quote } from "./words.js";
+import { hasAny, isChinese, listNames, proseWords, quote } from "./words.js";
 
 function asJobs(actions: readonly Action[]): Job[] {
   // In "create, update or delete a label", the last object serves all three.
@@ -84,6 +84,20 @@ function byDescription({ named, stated, opening, sentences, catchAll }: Wording)
   return mix && { jobs, mix, evidence, fromProse: true, at: "description", sequence: !isMenu };
 }
 
+/** "Performs page operations (create, archive, search)". */
+function byMenu({ lead, named, catchAll }: Wording): Jobs | undefined {
+  const heading = MENU_FOLLOWS.exec(lead);
+  if (!heading || (named?.effect && !named.doubtful && !catchAll)) return undefined;
+  const [menu = ""] = lead.slice(heading.index + heading[0].length).split(/[.。)）\n]/, 1);
+  const actions = coordinated(proseWords(menu))
+    .flatMap(({ words }) => actionsOfSentence(words.join(" ")))
+    .filter(({ effect, verb, thirdPerson }) => effect && !thirdPerson && !INCIDENTAL_READS.has(verb));
+  if (isOneAction(actions) || hasAny(proseWords(menu), CALCULATIONS)) return undefined;
+  const jobs = asJobs(actions);
+  const mix = actions.some(({ plain, verb }) => plain || isChinese(verb)) ? mixOf(jobs) : undefined;
+  return mix && { jobs, mix, evidence: `its description says ${quote(menu)}`, fromProse: true, at: "description" };
+}
+
 function byCrud({ named, catchAll, stated, opening }: Wording): Jobs | undefined {
   if (!CRUD.test(opening) || !(catchAll || (!named && !stated.some(({ verb }) => DEPICTING_VERBS.has(verb)))))
     return undefined;
@@ -103,7 +117,7 @@ export function severalJobs(tool: ListedTool): Jobs | undefined {
   if (!found.has(tool)) {
     const wording = wordingOf(tool);
     const bySelectors = selectorsOf(tool).map((selector) => jobsOfSelector(selector, tool));
-    const signs = [...bySelectors, byName(wording), byDescription(wording), byCrud(wording)].filter(
+    const signs = [...bySelectors, byName(wording), byDescription(wording), byMenu(wording), byCrud(wording)].filter(
       (sign) => sign !== undefined,
     );
     found.set(tool, signs.sort((a, b) => gravity(b) - gravity(a))[0]);

@@ -1,7 +1,9 @@
 import type { Listed } from "../../runtime/catalog.js";
 import { type Action, actionOfName, actionsOfSentence } from "./actions.js";
-import { CATCH_ALL_VERBS } from "./vocabulary/verbs.js";
-import { hasAny, sentencesOf, splitWords, textOf } from "./words.js";
+import { PROMPT_NOUNS } from "./vocabulary/nouns.js";
+import { LEADING_TAG } from "./vocabulary/phrases.js";
+import { CATCH_ALL_VERBS, GLUED_VERBS } from "./vocabulary/verbs.js";
+import { hasAny, proseWords, sentencesOf, splitWords, textOf } from "./words.js";
 
 /** What a capability's name and description say, worked out once for all rules. */
 export interface Wording {
@@ -23,12 +25,21 @@ const SENTENCES_READ = 6;
 const LEAD_LENGTH = 320;
 const wordings = new WeakMap<Listed, Wording>();
 
+const GLUED = new RegExp(`^(${[...GLUED_VERBS].join("|")})([a-z]{4,})$`);
+
+/** `listorders` is two words where the second is known for one, as "ress" in `address` is not. */
+function wordsOfName(name: string, description: string): string[] {
+  const [, verb, noun = ""] = GLUED.exec(name) ?? [];
+  const isTwo = verb && (PROMPT_NOUNS.has(noun) || proseWords(description.slice(0, LEAD_LENGTH)).includes(noun));
+  return isTwo ? [verb, noun] : splitWords(name);
+}
+
 export function wordingOf(listing: Listed): Wording {
   let wording = wordings.get(listing);
   if (!wording) {
-    const words = splitWords(listing.name);
     const description = textOf(listing.description).trim();
-    const sentences = sentencesOf(description, SENTENCES_READ);
+    const words = wordsOfName(listing.name, description);
+    const sentences = sentencesOf(description.replace(LEADING_TAG, ""), SENTENCES_READ);
     const [first = "", second = ""] = sentences;
     let [opening, stated] = [first, actionsOfSentence(first)];
     // A short first sentence with no verb is a label, such as "Orders:" or "Deprecated."

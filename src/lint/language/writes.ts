@@ -1,8 +1,24 @@
 // Finds signs that something which should only read changes the world.
 import type { Effect, Listed, ListedTool } from "../../runtime/catalog.js";
-import { type Action, actionOfName, actionsOfSentence, coordinated, isWrite, lasts, type Write } from "./actions.js";
+import {
+  type Action,
+  actionOfName,
+  actionsOfSentence,
+  coordinated,
+  isKept,
+  isWrite,
+  lasts,
+  type Write,
+} from "./actions.js";
 import { severalJobs } from "./several-jobs.js";
-import { DETERMINERS, DOCUMENT_NOUNS, PREPOSITIONS, PROMPT_NOUNS, REPORT_NOUNS } from "./vocabulary/nouns.js";
+import {
+  DETERMINERS,
+  DOCUMENT_NOUNS,
+  PREPOSITIONS,
+  PROMPT_NOUNS,
+  REPORT_NOUNS,
+  TRANSIENT_CALLS,
+} from "./vocabulary/nouns.js";
 import {
   AND_THEN,
   BESIDES,
@@ -10,6 +26,7 @@ import {
   FOR_THE_CALLER,
   KEPT_IN,
   ON_ACCESS,
+  RUNS_A_WRITE,
   WHEN_ACCESSED,
 } from "./vocabulary/phrases.js";
 import { ALSO_COMPUTE, PERSISTING, TAKES_ANY_OBJECT } from "./vocabulary/verbs.js";
@@ -92,7 +109,10 @@ function byWording(wording: Wording): WriteSign | undefined {
   const isSoft = (action: Action | undefined): boolean => ALSO_COMPUTE.has(action?.verb ?? "");
   const isTransient = (action: Action | undefined): boolean =>
     isWrite(action) && action.object.length > 0 && !lasts(action);
-  const isFirm = isWrite(named) && !named.doubtful && !isSoft(named);
+  // "Send text or a card" would be work on a value, but for the name `send_message`.
+  const isSent =
+    lasts(named) && named.verb === "send" && first?.verb === "send" && !hasAny(first.object, TRANSIENT_CALLS);
+  const isFirm = isWrite(named) && !named.doubtful && (!isSoft(named) || isSent || (!!first && isKept(first)));
   if (!isFirm && isSoft(first) && (isTransient(first) || (isTransient(named) && !first?.object.includes("to"))))
     return undefined;
   if (
@@ -128,7 +148,8 @@ function secondVerb({ words, named }: Wording): WriteSign | undefined {
   return isWrite(action) && !action.doubtful ? weigh(action, "its name", undefined, "") : undefined;
 }
 
-function keepsResult({ opening }: Wording): WriteSign | undefined {
+function byObject({ opening }: Wording): WriteSign | undefined {
+  if (RUNS_A_WRITE.test(opening)) return said({ effect: "execute" }, opening);
   return KEPT_IN.test(opening) ? said({ effect: "create" }, opening) : undefined;
 }
 
@@ -139,7 +160,7 @@ export function toolWrites(tool: ListedTool): WriteSign | undefined {
   if (deniesWriting(wording)) return undefined;
   const effect = BY_RISK.find((risky) => several?.jobs.some((job) => job.effect === risky));
   if (several && effect) return { effect, evidence: several.evidence, sure: !several.fromProse };
-  return byWording(wording) ?? secondVerb(wording) ?? aside(wording) ?? keepsResult(wording);
+  return byWording(wording) ?? secondVerb(wording) ?? aside(wording) ?? byObject(wording);
 }
 
 /** A resource is named for a thing ("Deploy settings", "Lock file"), so only what must be a verb counts as one. */

@@ -59,6 +59,9 @@ export const SELECTORS: Words = words(
   "action operation op method command cmd subcommand verb subaction 操作 动作 命令 指令",
 );
 
+/** Parameters that may hold one key for each job. */
+export const JOB_HOLDERS: Words = words("action actions operation operations");
+
 /** Words that may stand beside one of those, as in `action_type`. */
 export const SELECTOR_SUFFIXES: Words = words("type name kind 类型 名称");
 
@@ -92,7 +95,7 @@ export const LOOSE_PROMPT_NOUNS: Words = words(`
   patterns character characters expert experts 技能 规则 指令 工作流 角色 模板`);
 
 /** Those of them that mean it when no other noun stands beside them. */
-export const USUALLY_PROMPTS: Words = words("skill skills instructions");
+export const USUALLY_PROMPTS: Words = words("skill skills instructions personality");
 
 /** Those of them that mean it when they come as Markdown. */
 export const PROMPTS_IF_PROSE: Words = words("agent agents workflow workflows playbook playbooks sop 工作流");
@@ -107,6 +110,9 @@ export const PROMPT_PARTS: Words = words(`
   chain chains snippet snippets custom usage relevant helpful installed local matching a an the
   所有 可用 名称 列表 内容 模板 详情 库`);
 
+/** Facts about prompts, which hold none of their text. */
+export const ABOUT_PROMPTS: Words = words("stats statistics metrics analytics count schema 统计");
+
 /** Words beside which such a noun is something else: a shell's prompt, a marketer's persona, a player's skill. */
 export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
   {
@@ -119,6 +125,7 @@ export const OTHER_SENSES: readonly { nouns: Words; beside: Words }[] = [
     nouns: words("persona personas 人设"),
     beside: words("buyer customer marketing audience ux research speech sales icp 客户 营销"),
   },
+  { nouns: words("personality"), beside: words("mbti trait traits test quiz type score zodiac") },
   { nouns: words("agent agents"), beside: words("voice support call configuration config 客服") },
   {
     nouns: words("skill skills 技能"),

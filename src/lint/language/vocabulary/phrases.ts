@@ -22,8 +22,25 @@ export const WHEN_ACCESSED: RegExp =
   /\b(?:when(?:ever)?|each time|every time|upon|on)(?: it is| it's| this \w+ is| each| every)? (?:read|access(?:ed)?|fetch(?:ed)?|retriev(?:ed|al)|selected|requested)\b/i;
 
 /** What a download, an export or a conversion makes is kept. */
-export const KEPT_IN: RegExp =
-  /^(?:download|export|extract|load|convert|render)s? [^.]{0,60}?\b(?:to|into) (?:[\w']+ ){0,3}(?:disk|folder|directory|database|bucket)\b/i;
+export const KEPT_IN: RegExp = anyOf(
+  /^\s*(?:download|export|extract|load|convert|render)s? [^.]{0,60}?\b(?:to|into) (?:[\w']+ ){0,3}(?:disk|folder|directory|database|bucket|local file)\b/,
+  /\b(?:and|then) (?:save|write|store)s? (?:[\w']+ ){0,4}(?:to|into|in) (?:[\w']+ ){0,3}(?:disk|folder|directory|database|bucket|files?)\b/,
+  /(?:下载|导出|并保存)(?:到|至)(?:本地|磁盘|指定)/,
+);
+
+/** A statement or a request that writes, as the object of "Execute" or "Make". Only capitals show the keyword. */
+export const RUNS_A_WRITE: RegExp =
+  /^\s*(?:[Ee]xecute|[Rr]un|[Mm]ake|[Ss]end)s? (?:an? )?(?:HTTP |SQL )?\(?(?:INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|DDL|DML|PUT|PATCH)\b/;
+
+/** A tag before a description, such as "[Beta]". */
+export const LEADING_TAG: RegExp = /^[[【][^\]】\n]{1,40}[\]】](?!\()\s*/;
+
+/** Leads into a tool's jobs, listed in its description. */
+export const MENU_FOLLOWS: RegExp = anyOf(
+  /\b(?:performs?|supports?|handles?|runs?) (?:[\w-]+ ){0,5}(?:actions|operations)(?:,? (?:like|such as|including) | ?[(:] ?)/,
+  /^(?:manages?|interacts? with|work with) [^.:(\n]{1,60}?(?: [-–—] | ?\(|, including )/,
+  /(?:管理|操作)(?:工具)?(?:[，,。]\s?(?:支持|包括)[:：]?| - |[:：])/,
+);
 
 /** "Enables an app to find…" and "To create one, …" say what a caller may do, not what the tool does. */
 export const FOR_THE_CALLER: RegExp = /^\s*(?:enables? [^.]{0,80})?\bto\b/i;
@@ -60,6 +77,7 @@ export const RETURNS_PROMPT: RegExp = anyOf(
   /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system (?:prompts?|message)|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
   /^(?:an? |the )?(?:(?!an? |the )[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
   /\b(?:generates?|creates?|builds?|produces?)(?: [\w-]+){0,3} prompts? (?:for|to guide|that guides|instructing) (?:the |an? )?(?:ai|llm|assistant|agent|claude|you)\b/,
+  /\breturns:\s{1,12}(?:the |an? )?system prompt\b|\b(?:trigger|run|execute|render)s? (?:an? |the )?prompt templates?\b/,
   /\bthis prompt (?:helps|guides|will|is for)\b/,
   /(?:这个|此|该|本)\s?(?:提示词|prompt)|(?:返回|获取|提供|加载)[^，。,.；]{0,12}(?:提示词|prompt)(?:模板|内容)?(?:[，。,.；]|$)/,
 );
@@ -95,6 +113,9 @@ export const FOR_A_MODEL: RegExp = anyOf(
   /\bcustom instructions?\b|\binstructions? manual\b|\bhow to use (?:this|the) (?:server|tools|toolbox)\b/,
   /提示词|人设|扮演|思维方式|(?:大模型|助手|AI|智能体)的?(?:技能|规则|指令|角色)/,
 );
+
+/** The same, in a name. */
+export const RULES_FOR_A_MODEL: RegExp = /\b(?:coding|cursor|assistant|llm) (?:rules|instructions)$/;
 
 /** Marks a procedure to walk through, as opposed to a job that the server does. */
 export const WALKTHROUGH: RegExp = anyOf(

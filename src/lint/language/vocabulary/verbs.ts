@@ -12,7 +12,7 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
   create: words(`
     create add insert register upload import clone duplicate copy fork append prepend attach provision initialize
     init book reserve schedule order record log store comment draft enqueue mint allocate backup mkdir remember
-    ingest enroll enrol onboard scaffold memorize instantiate bookmark
+    ingest enroll enrol onboard scaffold memorize instantiate bookmark setup
     创建 新建 新增 添加 增加 插入 注册 上传 导入 复制 追加 预订 预约 下单 初始化 开通 录入 备份 报名 签到 登记 评论`),
   update: words(`
     update set edit modify change patch put write save replace rename move upsert overwrite assign enable
@@ -25,7 +25,7 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
     turn protect deny transition snooze escalate finalize void react kick cordon drain amend
     deprecate expire freeze hide unflag favorite associate
     disassociate dissociate mount authorize deauthorize demote downgrade vacuum abandon
-    rsvp fulfill settle restock equip unstage retract recover downvote bump
+    rsvp fulfill settle restock equip unstage retract recover downvote bump annotate favourite revise ungroup taint chmod chown
     更新 修改 编辑 设置 更改 变更 写入 保存 替换 重命名 移动 覆盖 分配 启用 禁用 停用 激活 标记 锁定 解锁 归档 恢复
     重置 配置 合并 同步 刷新 续费 审批 批准 拒绝 关闭 授权 回滚 撤销 绑定 解绑 订阅 关注 取关 收藏 点赞 切换 调整
     迁移 升级 取消 扣减 递增 冻结 解冻 置顶 拉黑 驳回 撤回 扩容 缩容 转交`),
@@ -37,12 +37,12 @@ export const VERBS: Readonly<Record<Effect, Words>> = {
   send: words(`
     send post publish unpublish notify email mail message reply forward broadcast invite share submit tweet retweet
     push dispatch emit pay charge refund transfer withdraw deposit buy sell purchase place ship announce
-    swap stake redeem donate airdrop repay deliver respond
+    swap stake redeem donate airdrop repay deliver respond borrow lend
     发送 发布 通知 回复 转发 广播 邀请 分享 提交 推送 支付 付款 扣款 退款 转账 提现 购买 群发 发表 发货 充值 买入 卖出 撤单`),
   execute: words(`
     execute exec run invoke call trigger launch start stop restart reboot shutdown kill pause resume retry
     deploy install release spawn abort replay play click press type fill drag scroll hover tap swipe
-    navigate eval login logout connect disconnect reload interrupt hibernate quit
+    navigate eval login logout connect disconnect reload interrupt hibernate quit initiate
     执行 运行 调用 触发 启动 停止 重启 终止 暂停 重试 部署 安装 播放 点击 登录 登出 开机 关机 开启`),
 };
 
@@ -59,14 +59,14 @@ export const ALSO_NOUNS: Words = words(`
   list search query view count check diff preview estimate return display lookup read poll measure
   update set edit patch import upload copy clone duplicate fork move lock archive restore reset merge sync refresh
   rollback switch upgrade checkout push run trigger launch start stop restart deploy install drop reply invite
-  login build export download test scan close complete turn retry put dispatch cleanup`);
+  login setup build export download test scan close complete turn retry put dispatch cleanup`);
 
 /** Nouns that are sometimes verbs: `order_details`, but "Order a pizza". */
 export const MOSTLY_NOUNS: Words = words(`
   book reserve schedule order record log store comment draft backup change grant commit link star pin block ban
   scale tag label like vote claim stash leave watch follow trash pop post email mail message forward share tweet pay
   charge refund transfer deposit purchase place ship call release play press type resume replay mint join format
-  request process control filter sort split bookmark favorite swap stake airdrop react void mount vacuum drain
+  request process control filter sort split bookmark favorite favourite taint swap stake airdrop react void mount vacuum drain
   associate interrupt scaffold kick index issue mock 评论 配置 通知 授权 订阅 收藏`);
 
 /** Verbs that stay verbs before "status" or "settings". */
@@ -74,6 +74,7 @@ export const TAKES_ANY_OBJECT: Words = words("update set edit reset 更新 修�
 
 /** A verb with its particle, and the verb that the two stand for. */
 export const PHRASAL_VERBS: ReadonlyMap<string, string> = groups(
+  "return respond+with reply+with",
   "update check+in check+out check+off turn+on turn+off roll+back",
   "delete get+rid clean+up tear+down",
   "create set+up back+up sign+up spin+up",
@@ -93,6 +94,10 @@ export const WRITES_WITH: readonly { verb: string; objects: Words; effect: Effec
   { verb: "issue", objects: words("refund certificate invoice credit"), effect: "send" },
   { verb: "capture", objects: words("payment charge order"), effect: "send" },
   { verb: "process", objects: words("payment refund payout"), effect: "send" },
+  { verb: "perform", objects: words("transfer payment refund swap"), effect: "send" },
+  { verb: "clean", objects: words("cache caches directory folder workspace"), effect: "delete" },
+  { verb: "extend", objects: words("volume disk lease subscription trial"), effect: "update" },
+  { verb: "confirm", objects: words("order booking payment reservation appointment"), effect: "update" },
   { verb: "index", objects: words("repository repo codebase document documents directory folder"), effect: "create" },
 ];
 
@@ -120,8 +125,8 @@ export const GIVING_VERBS: Words = words("return provide give tell display 返�
 
 /** Verbs that also name work on a value, with nothing kept: `add_numbers`, `run_query`, `remove_whitespace`. */
 export const ALSO_COMPUTE: Words = words(`
-  create add insert append prepend copy draft replace apply merge remove drop resize scale join complete adjust
-  execute exec run invoke call eval start launch send post submit navigate scroll hover connect init initialize
+  create add insert append prepend copy draft replace apply merge remove drop resize scale join complete adjust truncate revise annotate
+  execute exec run invoke call eval start launch send post submit navigate scroll hover connect init initialize initiate
   创建 添加 增加 合并 替换 移除 执行 运行 调用 发送`);
 
 /** Past a description's opening, other writes are as often about the answer: "Drops the images", "Sets the limit". */
@@ -183,6 +188,9 @@ export const PROMISES: readonly { verbs: Words; effects: readonly Effect[] }[] =
   { verbs: words("delete destroy purge erase wipe 删除 销毁"), effects: ["delete"] },
   { verbs: words("send notify broadcast 发送 群发"), effects: ["send"] },
 ];
+
+/** They open the names that are written as one word: `listorders`. */
+export const GLUED_VERBS: Words = words("get list search create add update delete remove");
 
 /** They may lead up to the verb that matters. */
 export const MEANS: Words = words("调用 使用");
