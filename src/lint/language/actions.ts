@@ -17,6 +17,7 @@ import {
 import {
   ALSO_COMPUTE,
   ALSO_NOUNS,
+  FETCHING_VERBS,
   GIVING_VERBS,
   MEANS,
   MOSTLY_NOUNS,
@@ -192,12 +193,18 @@ function actionOfClause(words: readonly string[], opensSentence: boolean): Actio
 
 /** What a sentence says that its subject does. Nothing unless it opens with a verb. */
 export function actionsOfSentence(sentence: string): Action[] {
-  const words = proseWords(sentence);
+  const actions = actionsOfWords(proseWords(sentence.replace(/"[^"]{1,200}"/g, " it ")));
+  // In "Get the trades (buy, sell, swap)", the brackets hold kinds of record.
+  const hasAside = actions.length > 1 && FETCHING_VERBS.has(actions[0]?.verb ?? "") && sentence.includes("(");
+  return hasAside ? actionsOfWords(proseWords(sentence.replace(/\([^()]*\)/g, ""))) : actions;
+}
+
+export function actionsOfWords(words: readonly string[]): Action[] {
   const start = words.findIndex((word) => !LEAD_INS.has(word));
   const end = words.findIndex(
     (word, index) =>
       index >= start &&
-      ((SUBORDINATORS.has(word) && word !== "的") ||
+      ((SUBORDINATORS.has(word) && word !== "的" && !(index === 0 && EFFECT_OF.has(word))) ||
         (word === "to" && EFFECT_OF.has(words[index + 1] ?? "") && !MOSTLY_NOUNS.has(words[index + 1] ?? ""))),
   );
   const actions: Action[] = [];

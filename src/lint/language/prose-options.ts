@@ -10,7 +10,7 @@ const BULLET = new RegExp(
   `^[ \\t]{0,8}(?:[-*•]|\\d+[.)]) ?[*"'\`]{0,2}(${NAME})[*"'\`]{0,2} ?(?:[:：(（,=–—-]|$)`,
   "gm",
 );
-const INDENTED = new RegExp(`^[ \\t]{1,8}(${NAME})(?: +[-–—] |: )`, "gm");
+const INDENTED = new RegExp(`^[ \\t]{1,8}(${NAME})(?: +[-–—] |: |\\([^\\n]{0,200}\\) ?(?:->|→|[-–—:] ))`, "gm");
 const LIST_ITEM = new RegExp(`^\\s*(?:(?:or|and) )?["'\`]?(${NAME})["'\`]?\\s*(?:$|[=:：]| - )`);
 /** Such as `action="list"`. */
 const ASSIGNED = /\b(\w{2,20})`? ?(?:==?|为|: (?=["'`])) ?["'`]?([A-Za-z][\w-]{0,40})/g;

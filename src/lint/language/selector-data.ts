@@ -4,7 +4,14 @@ import { type Job, writes } from "./jobs.js";
 import type { Selector } from "./selectors.js";
 import { ABOUT_ACTIONS, ASKS_PERMISSION, DETERMINERS, RECORDS, SHELLS } from "./vocabulary/nouns.js";
 import { FILTERS, PERFORMS } from "./vocabulary/phrases.js";
-import { CALCULATIONS, DEPICTING_VERBS, FETCHING_VERBS, REQUESTING, WEAK_WRITES } from "./vocabulary/verbs.js";
+import {
+  CALCULATIONS,
+  CATCH_ALL_VERBS,
+  DEPICTING_VERBS,
+  FETCHING_VERBS,
+  REQUESTING,
+  WEAK_WRITES,
+} from "./vocabulary/verbs.js";
 import type { Wording } from "./wording.js";
 import { hasAny, proseWords, textOf } from "./words.js";
 
@@ -32,7 +39,8 @@ function isPayload({ options, path, fromProse }: Selector, jobs: readonly Job[],
     return !hasAny(named && !named.doubtful ? [named.verb] : [...words, first?.verb ?? ""], REQUESTING);
   }
   const isCommandLine = fromProse && /^(command|cmd)$/.test(path);
-  if (isCommandLine && hasAny([...words, ...(first?.object ?? [])], SHELLS)) return true;
+  const runsAnyCommand = first?.effect === "execute" && first.object.at(-1) === "command";
+  if (isCommandLine && (runsAnyCommand || hasAny([...words, ...(first?.object ?? [])], SHELLS))) return true;
   const verb = first?.verb ?? words[0] ?? "";
   return DEPICTING_VERBS.has(verb) && stated.length < 2 && !offers(jobs, verb);
 }
@@ -56,7 +64,9 @@ function isTopic({ schema }: Selector, jobs: readonly Job[], own: Action, wordin
 /** Weighs the options against the one verb that the tool has, if it has one. */
 function isBesideOwnVerb(selector: Selector, jobs: readonly Job[], wording: Wording): boolean {
   const { repeated, explicit } = selector;
-  const { named, stated, words } = wording;
+  const { stated, words } = wording;
+  // In `map_view_control`, `view` is a thing.
+  const named = CATCH_ALL_VERBS.has(words.at(-1) ?? "") && wording.named?.verb !== words[0] ? undefined : wording.named;
   const own = [named, ...(stated.length === 1 ? stated : [])].find((action) => action?.effect && !action.doubtful);
   if (!own || own.effect === "execute") return repeated && !explicit;
   if (own === named && (repeated || (hasAny(words, ABOUT_ACTIONS) && words.at(-1) !== own.verb))) return true;

@@ -1,6 +1,14 @@
 // Decides whether a tool does more than one job, from a selector, its name or its description.
 import type { ListedTool } from "../../runtime/catalog.js";
-import { type Action, actionOfName, actionsOfSentence, coordinated, isWrite, lasts } from "./actions.js";
+import {
+  type Action,
+  actionOfName,
+  actionsOfSentence,
+  actionsOfWords,
+  coordinated,
+  isWrite,
+  lasts,
+} from "./actions.js";
 import { type Job, type Jobs, mixOf } from "./jobs.js";
 import { jobsOfSelector } from "./selector-jobs.js";
 import { selectorsOf } from "./selectors.js";
@@ -89,10 +97,11 @@ function byMenu({ lead, named, catchAll }: Wording): Jobs | undefined {
   const heading = MENU_FOLLOWS.exec(lead);
   if (!heading || (named?.effect && !named.doubtful && !catchAll)) return undefined;
   const [menu = ""] = lead.slice(heading.index + heading[0].length).split(/[.。)）\n]/, 1);
-  const actions = coordinated(proseWords(menu))
-    .flatMap(({ words }) => actionsOfSentence(words.join(" ")))
+  const words = proseWords(menu);
+  const actions = coordinated(words)
+    .flatMap((item) => actionsOfWords(item.words))
     .filter(({ effect, verb, thirdPerson }) => effect && !thirdPerson && !INCIDENTAL_READS.has(verb));
-  if (isOneAction(actions) || hasAny(proseWords(menu), CALCULATIONS)) return undefined;
+  if (isOneAction(actions) || hasAny(words, CALCULATIONS)) return undefined;
   const jobs = asJobs(actions);
   const mix = actions.some(({ plain, verb }) => plain || isChinese(verb)) ? mixOf(jobs) : undefined;
   return mix && { jobs, mix, evidence: `its description says ${quote(menu)}`, fromProse: true, at: "description" };

@@ -1,7 +1,7 @@
 import type { Listed } from "../../runtime/catalog.js";
 import { type Action, actionOfName, actionsOfSentence } from "./actions.js";
 import { PROMPT_NOUNS } from "./vocabulary/nouns.js";
-import { LEADING_TAG } from "./vocabulary/phrases.js";
+import { PREAMBLE } from "./vocabulary/phrases.js";
 import { CATCH_ALL_VERBS, GLUED_VERBS } from "./vocabulary/verbs.js";
 import { hasAny, proseWords, sentencesOf, splitWords, textOf } from "./words.js";
 
@@ -39,7 +39,7 @@ export function wordingOf(listing: Listed): Wording {
   if (!wording) {
     const description = textOf(listing.description).trim();
     const words = wordsOfName(listing.name, description);
-    const sentences = sentencesOf(description.replace(LEADING_TAG, ""), SENTENCES_READ);
+    const sentences = sentencesOf(description.replace(PREAMBLE, ""), SENTENCES_READ);
     const [first = "", second = ""] = sentences;
     let [opening, stated] = [first, actionsOfSentence(first)];
     // A short first sentence with no verb is a label, such as "Orders:" or "Deprecated."

@@ -28,7 +28,7 @@ export const REPORT_NOUNS: Words = words(`
   status state history log logs info information detail details summary stats statistics metrics count list report size
   notes policy policies plan progress result results options rate rates time times date frequency queue health
   version versions metadata overview capabilities requests settings config configuration
-  状态 历史 日志 记录 信息 详情 列表 时间 日期 进度 结果 政策 规则 说明 的 中的 后的 过的`);
+  状态 历史 日志 记录 信息 详情 列表 时间 日期 进度 结果 政策 规则 说明 注册号 创建者 创建人 发布者 的 中的 后的 过的`);
 
 /** The few of those that make a noun of `update` too. */
 export const RECORD_NOUNS: Words = words("history log logs frequency time date 历史 日志 时间 日期 的 中的 后的 过的");

@@ -25,20 +25,20 @@ export const WHEN_ACCESSED: RegExp =
 export const KEPT_IN: RegExp = anyOf(
   /^\s*(?:download|export|extract|load|convert|render)s? [^.]{0,60}?\b(?:to|into) (?:[\w']+ ){0,3}(?:disk|folder|directory|database|bucket|local file)\b/,
   /\b(?:and|then) (?:save|write|store)s? (?:[\w']+ ){0,4}(?:to|into|in) (?:[\w']+ ){0,3}(?:disk|folder|directory|database|bucket|files?)\b/,
-  /(?:下载|导出|并保存)(?:到|至)(?:本地|磁盘|指定)/,
+  /(?:^下载|^导出|并保存)[^，。]{0,30}(?:到|至)(?:本地|磁盘|指定)/,
 );
 
 /** A statement or a request that writes, as the object of "Execute" or "Make". Only capitals show the keyword. */
 export const RUNS_A_WRITE: RegExp =
   /^\s*(?:[Ee]xecute|[Rr]un|[Mm]ake|[Ss]end)s? (?:an? )?(?:HTTP |SQL )?\(?(?:INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|DDL|DML|PUT|PATCH)\b/;
 
-/** A tag before a description, such as "[Beta]". */
-export const LEADING_TAG: RegExp = /^[[【][^\]】\n]{1,40}[\]】](?!\()\s*/;
+/** What stands before a description proper: a tag such as "[Beta]", or in Chinese when to call the tool. */
+export const PREAMBLE: RegExp = /^[[【][^\]】\n]{1,40}[\]】](?!\()\s*|^[^，。\n]{1,30}[前后时](?:调用|使用)[，。]/;
 
 /** Leads into a tool's jobs, listed in its description. */
 export const MENU_FOLLOWS: RegExp = anyOf(
   /\b(?:performs?|supports?|handles?|runs?) (?:[\w-]+ ){0,5}(?:actions|operations)(?:,? (?:like|such as|including) | ?[(:] ?)/,
-  /^(?:manages?|interacts? with|work with) [^.:(\n]{1,60}?(?: [-–—] | ?\(|, including )/,
+  /^(?:manages?|controls?|interacts? with|work with) [^.:(\n]{1,60}?(?:: | [-–—] | ?\(|, including )/,
   /(?:管理|操作)(?:工具)?(?:[，,。]\s?(?:支持|包括)[:：]?| - |[:：])/,
 );
 
@@ -74,7 +74,7 @@ export const OPTIONS_FOLLOW: RegExp = anyOf(
 
 /** The description says that what comes back is a prompt. */
 export const RETURNS_PROMPT: RegExp = anyOf(
-  /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system (?:prompts?|message)|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
+  /\b(?:returns?|provides|gets?|retrieves?|loads?|serves?|fetch(?:es)?|gives?)(?: (?!for |from |with |by |to |on |of |and |in |using |based |given |matching )[\w'-]+){0,4} (?:system (?:prompts?|message|instructions)|prompt templates?|prompts?(?= (?:for|to|that|which|text|you)\b|[.,]|$))/,
   /^(?:an? |the )?(?:(?!an? |the )[\w-]+ ){0,2}(?:system prompt|prompt template|prompt (?:for|that|to))\b|\b(?:use|follow) this prompt\b/,
   /\b(?:generates?|creates?|builds?|produces?)(?: [\w-]+){0,3} prompts? (?:for|to guide|that guides|instructing) (?:the |an? )?(?:ai|llm|assistant|agent|claude|you)\b/,
   /\breturns:\s{1,12}(?:the |an? )?system prompt\b|\b(?:trigger|run|execute|render)s? (?:an? |the )?prompt templates?\b/,
@@ -91,7 +91,7 @@ export const CASTS_A_ROLE: RegExp = anyOf(
 /** The description says that the model is to follow, or to become, what comes back. */
 export const STEERS_THE_MODEL: RegExp = anyOf(
   /\b(?:instructions|rules|guidelines|guidance|practices|workflows?|steps|playbook|persona)\b[^.\n]{0,40}\b(?:model|assistant|llm|ai|agents?|claude) (?:must|should|can|(?:is|are) to|to|will|needs? to) (?:follow|adopt|obey|carry out)\b/,
-  /\b(?:instructions|rules|guidelines|guidance|workflows?|playbook|persona)\b[^.\n]{0,40}\byou (?:must|should|(?:are )?to) (?:follow|adopt|obey)\b/,
+  /\b(?:instructions|rules|guidelines|guidance|workflows?|playbook|persona)\b[^.\n]{0,40}\byou (?:must|should|(?:are )?to) (?:\w{1,12}ly )?(?:follow|adopt|obey)\b/,
   /\b(?:model|assistant|llm|ai|claude|you) (?:can|should|will|to) (?:become|act as|role-?play)\b/,
   /\b(?:instructs|tells|that tell|guides|leads|directs) the (?:model|assistant|llm|ai|agent)\b|\binstructs (?:ai|llm|claude)\b/,
   /\bfollow the (?:returned|resulting) (?:instructions|steps|workflow|prompt)/,

@@ -170,8 +170,9 @@ export const WEAK_WRITES: Words = words("hover complete call eval join replace m
 /** Two verbs that name one action. */
 export const IDIOMS: Words = words(`
   search+replace find+replace find+update find+modify find+delete create+update update+create add+update
-  insert+update create+replace create+overwrite get+create find+create create+get drag+drop copy+paste
-  查找+替换 搜索+替换 创建+更新 新增+更新 添加+更新`);
+  insert+update create+replace create+overwrite save+update write+edit write+overwrite
+  get+create find+create create+get drag+drop copy+paste
+  查找+替换 搜索+替换 创建+更新 保存+更新 新增+更新 添加+更新`);
 
 /** Reads that are a step of a write, as in `validate_and_submit` or "Create a page and return its id". */
 export const INCIDENTAL_READS: Words = words(`
