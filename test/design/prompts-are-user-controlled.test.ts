@@ -52,6 +52,12 @@ test.each([
   ["", "get_instructions", "The steps of a recipe."],
   ["", "find_depot", "Find a depot's id. Call this tool first, since the others need the id."],
   ["", "create_event", "Create an event. Without a login, it guides the model to sign in."],
+  ["error", "listprompts", ""],
+  ["warning", "depot_coding_rules", "Needed for any change."],
+  ["warning", "initialize_belt", "Initialize the belt.\n\nReturns:\n    The system prompt for it"],
+  ["warning", "begin", "Gives instructions which you should strictly follow."],
+  ["", "load_prompts", "Load the stock prompts into the project folder."],
+  ["", "get_personality", "Get the personality type of a driver."],
 ])("%s: tool %s, %s", (want, ...parts) => {
   expect(verdict(rule, { tools: [tool(...parts)] })).toBe(want);
 });
@@ -82,6 +88,9 @@ test.each([
   ["", "desk://agents/{id}", "One support agent."],
   ["", "crm://personas/{id}", "One customer persona."],
   ["", "docs://handbook/reimbursement", "Step-by-step help with claiming expenses.", { mimeType: "text/markdown" }],
+  ["warning", "personality://dispatcher", "How the dispatcher talks."],
+  ["", "prompts://stats", "How often each is used."],
+  ["", "prompt-to-label://fonts", "The fonts on offer."],
 ])("%s: resource %s, %s", (want, ...parts) => {
   expect(verdict(rule, resource(...parts))).toBe(want);
 });

@@ -50,6 +50,21 @@ test.each([
   ["", "search_parcels", "Search parcels. Set the limit to see more. Use delete_parcel to remove one."],
   ["", "rizhi", "更新日志列表"],
   ["", "chaxun", "查询已删除的订单"],
+  ["error", "follow_route", "[Beta] Follow a route."],
+  ["error", "transfer_credit", "Transfer prepaid fuel credit to another driver."],
+  ["error", "switch_depot", "Switch to a different depot."],
+  ["error", "create_chart", "Create a new chart in the dashboard."],
+  ["error", "send_message", "Send text or a card to the drivers."],
+  ["error", "like_review", "Like a review."],
+  ["error", "deleteparcel", "Delete a parcel."],
+  ["warning", "execute_sql", "Execute an INSERT or UPDATE query."],
+  ["warning", "label", "Render a label and save it to a file."],
+  ["warning", "xiazai", "下载运单图片到本地"],
+  ["", "address", "The depot's street."],
+  ["", "query_van", "Responds with the van's details."],
+  ["", "read_route", "Activate this tool when a route is mentioned."],
+  ["", "preview", "Truncate text to fit a label."],
+  ["", "duqu", "修改路线前调用，读取路线的历史"],
 ])("%s: read-only tool %s, %s", (want, name, description) => {
   expect(verdict(rule, { tools: [tool(name, description, {}, READ_ONLY)] })).toBe(want);
 });

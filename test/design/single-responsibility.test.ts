@@ -5,6 +5,9 @@ import { findings, READ_ONLY, tool, verdict } from "./support.js";
 const object = (properties) => ({ type: "object", properties });
 const branch = (kind) => object({ kind: { const: kind } });
 
+/** An object that holds one key for each job. */
+const keyed = (...keys) => ({ properties: Object.fromEntries(keys.map((key) => [key, { type: "object" }])) });
+
 test.each([
   ["error", "manage_parcel", "Work with parcels.", { action: ["list", "create", "delete"] }],
   ["error", "locker", "The parcel locker.", { op: ["status", "unlock"] }],
@@ -95,6 +98,20 @@ test.each([
   ["", "create_page", "Create a page and return its id.", {}],
   ["", "list_jobs", "List the jobs that build, publish and delete images.", {}],
   ["", "chaxun", "查询订单的创建、更新和删除时间", {}],
+  ["error", "depot", "Depot tool.", { actions: { type: "array", items: keyed("list_vans", "delete_van") } }],
+  ["", "depot", "Depot tool.", { actions: { type: "array", items: keyed("van", "driver", "start_time") } }],
+  ["warning", "van", "Actions:\n  get_plate(id) -> {plate}\n  set_plate(id, plate) -> {ok}", { action: "" }],
+  ["warning", "vans", "Performs van operations (create, search, archive).", {}],
+  ["warning", "belt", "Control the sorting belt: start, pause, resume.", {}],
+  ["warning", "che", "车辆管理，支持查询、删除车辆", {}],
+  ["warning", "depot_zone", "Zone management", { action: "" }],
+  ["error", "map_view_control", "The map's camera.", { action: ["set_zoom", "query_zoom"] }],
+  ["", "sums", "Performs basic operations (add, subtract, remove).", {}],
+  ["", "get_moves", "Get the stock moves (ship, add or remove) of a depot.", {}],
+  ["", "old_stops", 'Use "GET /routes/delete/stops" instead.', {}],
+  ["", "save_or_update_van", "", {}],
+  ["", "start_and_wait", "Start a run and wait for its end.", {}],
+  ["", "kv", "Execute a store command.", { command: 'Such as "SET" or "DEL"' }],
 ])("%s: %s, %s %j", (want, ...parts) => {
   expect(verdict(rule, { tools: [tool(...parts)] })).toBe(want);
 });

@@ -193,7 +193,8 @@ function actionOfClause(words: readonly string[], opensSentence: boolean): Actio
 
 /** What a sentence says that its subject does. Nothing unless it opens with a verb. */
 export function actionsOfSentence(sentence: string): Action[] {
-  const actions = actionsOfWords(proseWords(sentence.replace(/"[^"]{1,200}"/g, " it ")));
+  // A quotation inside a sentence is a value or an example.
+  const actions = actionsOfWords(proseWords(sentence.replace(/(?<=\w )"[^"]{1,200}"/g, "it")));
   // In "Get the trades (buy, sell, swap)", the brackets hold kinds of record.
   const hasAside = actions.length > 1 && FETCHING_VERBS.has(actions[0]?.verb ?? "") && sentence.includes("(");
   return hasAside ? actionsOfWords(proseWords(sentence.replace(/\([^()]*\)/g, ""))) : actions;

@@ -149,7 +149,8 @@ export const SAME_JOB: readonly Words[] = [
   "delete remove trash purge archive destroy 删除 移除",
   "click press release type tap hover down up",
   "vote upvote downvote",
-  "open close reopen 打开 关闭",
+  "open close reopen toggle 打开 关闭",
+  "mark flag star pin 标记",
   "create add draft publish schedule 创建 发布",
 ].map(words);
 
@@ -176,7 +177,7 @@ export const IDIOMS: Words = words(`
 
 /** Reads that are a step of a write, as in `validate_and_submit` or "Create a page and return its id". */
 export const INCIDENTAL_READS: Words = words(`
-  validate verify check return provide display show give tell poll parse calculate compute 校验 验证 检查 返回 解析 计算`);
+  validate verify check return provide display show give tell poll wait parse calculate compute 校验 验证 检查 返回 解析 计算`);
 
 /** What a name that starts with the verb can honestly do. `execute` fits every name. */
 export const PROMISES: readonly { verbs: Words; effects: readonly Effect[] }[] = [
