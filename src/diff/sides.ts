@@ -19,6 +19,7 @@ function parseSide(text: string): Side {
   // As in git, a path starts at the top of the repository unless it starts with a dot.
   if (revision) return { revision, file: path && resolve(/^\.\.?[\\/]/.test(path) ? "." : revision.root, path) };
   if (stats) return { file: findManifest(text) };
+  if (text === "-") throw new UsageError("diff does not read `-`.", "Name the file, or /dev/stdin.");
   const hint = /\w\.\.\.?\w/.test(text)
     ? "Give the two refs as two arguments."
     : "A shallow clone, as CI makes, has no other refs until they are fetched.";

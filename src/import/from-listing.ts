@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { inferEffect } from "../lint/language/effect.js";
+import { defined } from "../model/capability.js";
 import { isRecord, type JsonSchema, resolveRef } from "../model/schema.js";
 import { type ServerModel, uriOf } from "../model/server.js";
 import type { Effect, Listed, ListedPrompt, ListedTool } from "../runtime/catalog.js";
@@ -76,12 +77,27 @@ export function hintKeys({ annotations = {} }: ListedTool, effect: Effect): Entr
   };
 }
 
+/** Some hosts refuse a whole server over one input that is a union, so the union becomes the one argument. */
+function nestedUnion(schema: JsonSchema): JsonSchema | undefined {
+  const { $schema, $defs, definitions, ...union } = schema;
+  const isUnion = (union.anyOf ?? union.oneOf) !== undefined && union.properties === undefined;
+  // A reference to anything but a definition would no longer lead to the same place.
+  if (!isUnion || /"\$ref":"(?!#\/(\$defs|definitions)\/)/.test(JSON.stringify(schema))) return undefined;
+  const properties = { input: union };
+  return defined({ $schema, type: "object", properties, required: ["input"], $defs, definitions });
+}
+
 function toolEntry(tool: ListedTool, types: Types, draft: Draft): Entry {
   const { name, annotations = {}, outputSchema } = tool;
   const inferred = inferEffect(tool);
   draft.effects.set(name, inferred);
   // Arguments are always an object, and a server must say so.
-  const inputSchema = { type: "object", ...tool.inputSchema };
+  const listed = { type: "object", ...tool.inputSchema };
+  const inputSchema = nestedUnion(listed) ?? listed;
+  if (inputSchema !== listed) {
+    const why = "some hosts refuse a union at the root of an input, so callers now pass it as the argument `input`";
+    draft.changed.push({ what: `tool ${name}`, why });
+  }
   for (const schema of [inputSchema, outputSchema ?? {}]) {
     mendSchema(schema, (why) => draft.changed.push({ what: `tool ${name}`, why }));
   }

@@ -110,7 +110,8 @@ export const LISTING = {
     }),
     tool("find_item", "Find an item.", {
       type: "object",
-      anyOf: [object({ id: string }, { required: ["id"] }), object({ name: string }, { required: ["name"] })],
+      properties: { id: string, name: string },
+      anyOf: [{ required: ["id"] }, { required: ["name"] }],
     }),
     tool("frobnicate", "For the */ `odd` ones.", { type: "object" }),
     tool(

@@ -143,3 +143,14 @@ test("any text comes back from the manifest as it went in", () => {
   });
   fc.assert(survives, { seed: 1, numRuns: 500 });
 });
+
+test("an input that is a union is nested, and the summary says so", async () => {
+  const by = (name) => ({ type: "object", properties: { [name]: { $ref: "#/$defs/Key" } }, required: [name] });
+  const inputSchema = { anyOf: [by("id"), by("email")], $defs: { Key: { type: "string" } } };
+  const tools = [{ name: "find_user", description: "Find one user by id or by email.", inputSchema }];
+  const { folder, stdout } = await built(importSource({ tools }));
+  expect(stdout).toContain("as the argument `input`");
+  const [{ inputSchema: served }] = (await (await connect(folder)).listTools()).tools;
+  expect(served).not.toHaveProperty("anyOf");
+  expect(served.properties.input.anyOf.map(({ required }) => required)).toEqual([["id"], ["email"]]);
+});
