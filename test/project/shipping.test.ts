@@ -1,6 +1,6 @@
 // Real installs, outside the checkout, from the npm registry.
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -24,12 +24,10 @@ const commitAll = (folder) =>
   shell("git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm all", folder);
 
 /** The checkout's own files, without what it has built or installed. */
-async function copyOfCheckout() {
+function copyOfCheckout() {
   const folder = makeFolder();
-  const files = (await shell("git ls-files -z --cached --others --exclude-standard", REPO)).split("\0");
-  for (const file of files.filter((file) => file && existsSync(join(REPO, file)))) {
-    cpSync(join(REPO, file), join(folder, file));
-  }
+  const filter = (path) => !["node_modules", "dist", ".cache", ".git"].includes(basename(path));
+  cpSync(REPO, folder, { recursive: true, filter });
   return folder;
 }
 
@@ -57,7 +55,7 @@ const tarballIn = (folder) =>
 test("from npm pack: a clone of a new project passes its workflow, packs and runs with npx", {
   timeout: SLOW,
 }, async () => {
-  const checkout = await copyOfCheckout();
+  const checkout = copyOfCheckout();
   await shell("npm pack", checkout);
   const tools = await install(tarballIn(checkout));
   const [project, clone] = [makeFolder(), makeFolder()];
@@ -75,7 +73,7 @@ test("from npm pack: a clone of a new project passes its workflow, packs and run
 });
 
 test("from a git URL: init, install, build and call; and the library is typed", { timeout: SLOW }, async () => {
-  const checkout = await copyOfCheckout();
+  const checkout = copyOfCheckout();
   await commitAll(checkout);
   const tools = await install(`git+${pathToFileURL(checkout)}`);
   const project = makeFolder();
