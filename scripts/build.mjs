@@ -30,7 +30,12 @@ await build({
   external: Object.keys(dependencies).filter((name) => name !== "yaml"),
 });
 
-const hash = createHash("sha256").update(readFileSync("dist/mcpgen.cjs")).digest("hex").slice(0, 12);
+// esbuild leaves patterns as they are written, and Node reads a file several times faster if all of it is ASCII.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const script = readFileSync("dist/mcpgen.cjs", "utf8").replace(/[\u0080-\uffff]/g, escaped);
+writeFileSync("dist/mcpgen.cjs", script);
+
+const hash = createHash("sha256").update(script).digest("hex").slice(0, 12);
 await build({
   ...COMMON,
   entryPoints: { cli: "src/entry/cli.ts", "dev-launcher": "src/dev/launcher.ts" },

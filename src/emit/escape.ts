@@ -41,7 +41,8 @@ export function literal(value: unknown, indent = "", taken = 0): string {
   if (Array.isArray(value)) {
     for (const item of value) parts.push(literal(item, inner));
   } else {
-    for (const [name, item] of Object.entries(value)) {
+    for (const name of Object.keys(value)) {
+      const item = (value as Record<string, unknown>)[name];
       if (item === undefined) continue;
       const key = `${propertyKey(name)}: `;
       parts.push(item instanceof Code && item.text === name ? name : key + literal(item, inner, key.length));

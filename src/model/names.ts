@@ -21,8 +21,11 @@ export const GENERATED_NAMES: ReadonlySet<string> = new Set([
 const ROLES = { tool: "Tool", resource: "Resource", resourceTemplate: "Resource", prompt: "Prompt" } as const;
 
 export function pascalCase(name: string): string {
-  const words = name.normalize("NFC").match(/(?:(?!_)\p{ID_Continue})+/gu) ?? [];
-  const joined = words.map(([first = "", ...rest]) => first.toUpperCase() + rest.join("")).join("");
+  let joined = "";
+  for (const word of name.normalize("NFC").split(/[_\P{ID_Continue}]+/u)) {
+    const [first = ""] = word;
+    joined += first.toUpperCase() + word.slice(first.length);
+  }
   return /^\p{ID_Start}/u.test(joined) ? joined : `_${joined}`;
 }
 

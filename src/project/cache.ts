@@ -1,6 +1,7 @@
 // Results that are slow to work out, kept between runs. A cache that is missing or unusable only costs time.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import buildId from "#prebuilt/build-id";
 import { saveIfPossible } from "./save-if-possible.js";
 
@@ -9,7 +10,7 @@ export const CACHE_FOLDER = "node_modules/.cache/mcpgen";
 
 export function readCache<T>(root: string, name: string): T | undefined {
   try {
-    const saved = JSON.parse(readFileSync(join(root, CACHE_FOLDER, `${name}.json`), "utf8"));
+    const saved = deserialize(readFileSync(join(root, CACHE_FOLDER, name)));
     return saved.buildId === buildId && saved.root === root ? saved.value : undefined;
   } catch {
     return undefined;
@@ -17,7 +18,7 @@ export function readCache<T>(root: string, name: string): T | undefined {
 }
 
 export function writeCache(root: string, name: string, value: unknown): void {
-  writeCacheFile(root, `${name}.json`, () => JSON.stringify({ buildId, root, value }));
+  writeCacheFile(root, name, () => serialize({ buildId, root, value }));
 }
 
 export function writeCacheFile(root: string, name: string, content: () => string | Uint8Array): void {
