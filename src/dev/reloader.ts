@@ -55,8 +55,14 @@ export class Reloader {
     const savedAt = this.#savedAt ?? performance.now();
     this.#savedAt = undefined;
     this.#isBuilding = true;
+    const wasSavedSince = this.#watcher.mark();
     const version = await this.#build();
     this.#isBuilding = false;
+    // The build may have read a file between its being emptied and filled, so it is not served.
+    if (wasSavedSince()) {
+      this.#savedAt = savedAt;
+      return this.#schedule();
+    }
     if (this.#savedAt !== undefined) this.#schedule();
     if (!version || this.#servers.runs(version) || isSameVersion(version, this.#tried)) return;
     this.#tried = version;

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import { isInside } from "../project/paths.js";
@@ -10,6 +11,11 @@ const SOURCE = /\.([cm]?[jt]sx?|ya?ml|json)$/i;
 const SETTINGS = /[\\/](package|[jt]sconfig)[^\\/]*\.json$/;
 const IN_PACKAGE = /(^|[\\/])node_modules([\\/]|$)/;
 const IN_HIDDEN_FOLDER = /(^|[\\/])\.[^\\/]+[\\/]/;
+
+function stampOf(file: string): string {
+  const stats = existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;
+  return `${stats?.mtimeMs} ${stats?.size}`;
+}
 
 /** Watches a project's folder, and the files elsewhere that its last build read. */
 export class Watcher {
@@ -40,6 +46,14 @@ export class Watcher {
         else if (this.#isBroken || (event !== "change" && SOURCE.test(file))) onChange(false);
       });
     }
+  }
+
+  /** Gives a function that says whether any known input has been saved since. Events may come too late for that. */
+  mark(): () => boolean {
+    const files = [...this.#inputs];
+    const stamp = (): string => files.map(stampOf).join();
+    const before = stamp();
+    return () => stamp() !== before;
   }
 
   follow({ inputs, generatedDir = this.#generatedDir, version }: Compiled): void {
