@@ -4,6 +4,7 @@ import type { ErrorObject } from "ajv";
 import { isScalar } from "yaml";
 import { validate } from "#prebuilt/manifest-validator";
 import { isRecord } from "../model/schema.js";
+import { stepsOf } from "../runtime/validation/schema-walk.js";
 import type { ManifestDocument } from "./document.js";
 import { explainBareField, startsWithType } from "./fields.js";
 import type { Problems } from "./problems.js";
@@ -49,9 +50,9 @@ function faultsIn(document: Container, source: Source): Fault[] {
       const path: Path[number][] = [];
       let parent: Container = { "": document };
       let key: string | number = "";
-      for (const token of error.instancePath.split("/").slice(1)) {
+      for (const step of stepsOf(error.instancePath)) {
         parent = parent[key] as Container;
-        key = Array.isArray(parent) ? Number(token) : token.replaceAll("~1", "/").replaceAll("~0", "~");
+        key = Array.isArray(parent) ? Number(step) : step;
         path.push(key);
       }
       return { error, place: { source, path }, parent, key };

@@ -2,7 +2,7 @@
 import type { ErrorObject } from "ajv";
 import { isMap } from "yaml";
 import { closest, didYouMean } from "../diagnostics/suggest.js";
-import { isRecord } from "../model/schema.js";
+import { isRecord, jsonType } from "../model/schema.js";
 import type { Place } from "./source.js";
 
 type Explanation = [message: string, hint: string];
@@ -161,7 +161,7 @@ export function explainValue(error: ErrorObject, place: Place): Explanation {
 function explainType({ data, params }: ErrorObject, place: Place, guidance: string): Explanation {
   const expected: string[] = [params.type].flat();
   const key = place.path.at(-1);
-  const actual = data === null ? "null" : Array.isArray(data) ? "array" : typeof data;
+  const actual = jsonType(data);
   const wanted = expected.filter((type) => type !== "null").map((type) => TYPE_NAMES[type]);
   const message = `${nameOf(place)} must be ${wanted.join(" or ")}, but it is ${actual === "boolean" ? data : TYPE_NAMES[actual]}.`;
   if (Array.isArray(data) && expected.includes("object") && data.some((item) => isRecord(item) && "name" in item)) {

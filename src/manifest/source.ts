@@ -52,7 +52,7 @@ export class Source extends TextFile {
   find(path: Path): Found {
     let found: Found = { key: undefined, value: this.document.contents ?? undefined, exact: true };
     for (const step of path) {
-      const parent = this.#resolve(found.value);
+      const parent = this.resolve(found.value);
       const pair = this.#pair(parent, String(step));
       const value: unknown = isSeq(parent) ? parent.items[Number(step)] : pair?.value;
       if (!pair && !isNode(value)) return { ...found, exact: false };
@@ -61,7 +61,8 @@ export class Source extends TextFile {
     return found;
   }
 
-  #resolve(node: unknown): unknown {
+  /** The node that an alias stands for. Any other is itself. */
+  resolve(node: unknown): unknown {
     if (!isAlias(node)) return node;
     // The library's own `resolve` walks the whole document for each alias.
     if (!this.#targets.has(node)) {
@@ -87,7 +88,7 @@ export class Source extends TextFile {
     if (own) return own;
     const merged = pairs.get("<<")?.value;
     for (const parent of isSeq(merged) ? merged.items : [merged]) {
-      const inherited = this.#pair(this.#resolve(parent), key);
+      const inherited = this.#pair(this.resolve(parent), key);
       if (inherited) return inherited;
     }
     return undefined;

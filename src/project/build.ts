@@ -28,8 +28,7 @@ export interface BuildResult {
   changed: string[];
   /** The same for the user's own files: stubs and the scaffold. */
   created: string[];
-  /** The files of dist/, where it was bundled. */
-  bundle?: ReadonlyMap<string, string>;
+  bundled: boolean;
 }
 
 export async function buildProject(path: string | undefined, options: BuildOptions = {}): Promise<BuildResult> {
@@ -44,7 +43,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
 
   step("Checking the design");
   const diagnostics = await lint(loaded);
-  const failed = (): BuildResult => ({ diagnostics, changed: [], created: [] });
+  const failed = (): BuildResult => ({ diagnostics, changed: [], created: [], bundled: false });
   if (!model || hasErrors(diagnostics)) return failed();
 
   step("Generating code");
@@ -52,14 +51,14 @@ export async function buildProject(path: string | undefined, options: BuildOptio
   const changes = reconcile(project.generatedDir, await generatedFiles(model), true);
   const created = new Map<string, string | Uint8Array>();
   for (const [file, stub] of emitStubs(model)) if (!isTaken(file)) created.set(file, stub());
-  const result = (bundle?: BuildResult["bundle"]): BuildResult => ({
+  const result = (bundled: boolean): BuildResult => ({
     diagnostics,
     model,
     changed: [...changes.keys()],
     created: [...created.keys()],
-    bundle,
+    bundled,
   });
-  if (options.check) return result();
+  if (options.check) return result(false);
 
   const projectPackage = readProjectPackage(project.root);
   if (!projectPackage) {
@@ -67,7 +66,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
     for (const [file, content] of await scaffold(model, options)) if (!isTaken(file)) created.set(file, content);
   }
   const undo = commitChanges(new Map([...changes, ...created]));
-  if (!sdk) return result();
+  if (!sdk) return result(false);
 
   try {
     step("Bundling");
@@ -76,7 +75,7 @@ export async function buildProject(path: string | undefined, options: BuildOptio
     diagnostics.push(...bundled.diagnostics);
     if (bundled.diagnostics.length === 0) {
       commitChanges(reconcile(distDir(project), bundled.files, false));
-      return result(bundled.files);
+      return result(true);
     }
   } catch (error) {
     undo();

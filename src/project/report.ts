@@ -53,15 +53,15 @@ export function countCapabilities({ tools, resources, resourceTemplates, prompts
   ].join(", ");
 }
 
-function describeBuild(model: ManifestModel, { created, changed, bundle }: BuildResult): string[] {
+function describeBuild(model: ManifestModel, { created, changed, bundled }: BuildResult): string[] {
   const { project } = model;
   const generated = changed.length > 0 ? `${plural(changed.length, "file")} changed` : "up to date";
   const hasNewTest = created.some((file) => file.endsWith(".test.ts"));
   const server = shellPath(join(project.root, "dist", "server.js"));
   return [
     ...listFiles("created", created),
-    `${colors.green(bundle ? "Built" : "Generated")} ${countCapabilities(model)}. ${displayPath(project.generatedDir)}: ${generated}.`,
-    ...(bundle
+    `${colors.green(bundled ? "Built" : "Generated")} ${countCapabilities(model)}. ${displayPath(project.generatedDir)}: ${generated}.`,
+    ...(bundled
       ? ["", "Run it:", `  node ${server}         serves stdio`, `  node ${server} --http  serves Streamable HTTP`]
       : []),
     ...leftToDo(project.root, hasNewTest ? [...TYPE_PACKAGES, "vitest"] : TYPE_PACKAGES),

@@ -77,6 +77,6 @@ export async function runRename(name: string, newName: string, options: RenameOp
   console.log(description);
   const { project, place } = plan.renamed;
   if (options.dryRun || !existsSync(join(project.root, "dist", "server.js"))) return;
-  const { bundle } = await withProgress(() => buildProject(place.source.file));
-  if (!bundle) console.log("\ndist/ still has the old name: `mcpgen build` says why.");
+  const { bundled } = await withProgress(() => buildProject(place.source.file));
+  if (!bundled) console.log("\ndist/ still has the old name: `mcpgen build` says why.");
 }

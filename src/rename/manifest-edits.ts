@@ -1,5 +1,5 @@
 // Edits to the manifest's own text, so that its comments and layout stay as they are.
-import { isAlias, isPair, isScalar, type Node, parse, Scalar, visit } from "yaml";
+import { isPair, isScalar, type Node, parse, Scalar, visit } from "yaml";
 import type { TextEdit } from "../diagnostics/diagnostic.js";
 import { at, type Place, type Source } from "../manifest/source.js";
 import { capabilitiesOf } from "../model/server.js";
@@ -18,15 +18,15 @@ function isPlainSafe(text: string): boolean {
 }
 
 /** Replaces a scalar, in the quotes that it had. */
-function replace({ document, file }: Source, found: Node | undefined, change: Change): TextEdit[] {
-  const node = isAlias(found) ? found.resolve(document) : found;
+function replace(source: Source, found: Node | undefined, change: Change): TextEdit[] {
+  const node = source.resolve(found);
   if (!isScalar(node) || !node.range) return [];
   const value = change(String(node.source));
   if (value === undefined) return [];
   let text = JSON.stringify(value);
   if (node.type === Scalar.QUOTE_SINGLE) text = `'${value.replaceAll("'", "''")}'`;
   else if (node.type === Scalar.PLAIN && isPlainSafe(value)) text = value;
-  return [{ file, start: node.range[0], end: node.range[1], text }];
+  return [{ file: source.file, start: node.range[0], end: node.range[1], text }];
 }
 
 function replaceValue({ source, path }: Place, change: Change): TextEdit[] {

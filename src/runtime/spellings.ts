@@ -21,13 +21,14 @@ function withinBase64(bytes: Buffer): string[] {
   });
 }
 
+/** A text as it is, and as it stands in JSON, a URL and a form. */
+export function escapingsOf(text: string): [plain: string, inJson: string, inUrl: string, inForm: string] {
+  const inForm = new URLSearchParams({ "": text }).toString().slice(1);
+  return [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(Buffer.from(text).toString()), inForm];
+}
+
 export function spellingsOf(secret: string): string[] {
   return [...new Set(partsOf(secret))]
     .filter((part) => part.length >= SHORTEST_SECRET)
-    .flatMap((part) => {
-      const bytes = Buffer.from(part);
-      const inForm = new URLSearchParams({ "": part }).toString().slice(1);
-      const inJson = JSON.stringify(part).slice(1, -1);
-      return [part, inJson, encodeURIComponent(bytes.toString()), inForm, ...withinBase64(bytes)];
-    });
+    .flatMap((part) => [...escapingsOf(part), ...withinBase64(Buffer.from(part))]);
 }

@@ -1,6 +1,6 @@
 // A schema as a union of shapes. Each shape has one JSON type, and is a list of schemas that must all hold, so
 // `$ref`, `allOf`, `anyOf` and `oneOf` are gone without any keyword having to be merged.
-import { isRecord, type JsonSchema, resolveRef, typesOf } from "../../model/schema.js";
+import { isRecord, type JsonSchema, jsonType, resolveRef, typesOf } from "../../model/schema.js";
 import { canonicalJson } from "../../runtime/json.js";
 import { fitsScalar } from "./scalars.js";
 
@@ -30,11 +30,6 @@ export function asSchema(value: unknown): JsonSchema {
 
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
-}
-
-function jsonType(value: unknown): JsonType {
-  if (value === null) return "null";
-  return Array.isArray(value) ? "array" : (typeof value as JsonType);
 }
 
 export function targetOf(schema: JsonSchema, root: JsonSchema): JsonSchema | undefined {

@@ -1,6 +1,7 @@
 // Checks values against schemas with an interpreter: compiling with Ajv would cost more than the rest of lint.
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
 import { type JsonSchema, resolveRef } from "../../model/schema.js";
+import { stepsOf } from "../../runtime/validation/schema-walk.js";
 import { isDraft07 } from "./schemas.js";
 
 export interface Mismatch {
@@ -14,15 +15,8 @@ export function showValue(value: unknown): string {
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
-export function pointerSteps(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-
 function describe({ keyword, error, instanceLocation }: OutputUnit, whole: unknown): Mismatch {
-  const path = pointerSteps(decodeURI(instanceLocation));
+  const path = stepsOf(decodeURI(instanceLocation));
   const value = showValue(resolveRef(instanceLocation, whole as JsonSchema));
   const clause = error.replace(/\.$/, "");
   if (keyword === "false") return { path, problem: `\`${path.at(-1)}\` is not declared` };

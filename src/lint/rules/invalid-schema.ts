@@ -2,8 +2,9 @@ import { validate as validate07 } from "#prebuilt/meta-07";
 import { validate as validate2020 } from "#prebuilt/meta-2020";
 import { at } from "../../manifest/source.js";
 import { type JsonSchema, resolveRef } from "../../model/schema.js";
+import { stepsOf } from "../../runtime/validation/schema-walk.js";
 import { isDraft07, isRaw, type SchemaNode, schemaNodes } from "../inspect/schemas.js";
-import { pointerSteps, showValue } from "../inspect/values.js";
+import { showValue } from "../inspect/values.js";
 import type { Finding, Rule } from "../rule.js";
 
 const HINTS: ReadonlyMap<string, string> = new Map([
@@ -25,7 +26,7 @@ function* againstDialect({ schema, place, subject }: SchemaNode): Iterable<Findi
   )) {
     if (done.has(instancePath)) continue;
     for (let path = instancePath; path; path = path.slice(0, path.lastIndexOf("/"))) done.add(path);
-    const steps = pointerSteps(instancePath);
+    const steps = stepsOf(instancePath);
     const key = steps.findLast((step) => !/^\d+$/.test(step)) ?? "";
     const value = showValue(resolveRef(`#${instancePath.replaceAll("%", "%25")}`, schema as JsonSchema));
     const expected = keyword === "enum" ? "" : ` It ${message?.replace("object,boolean", "a schema")}.`;

@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { PublicError } from "../errors.js";
 import type { Content } from "../handlers.js";
 import { REDACTED, Redactor } from "../redact.js";
+import { escapingsOf } from "../spellings.js";
 import type { Connection } from "./connection.js";
 import type { Reply } from "./send.js";
 
@@ -25,17 +26,16 @@ function statusOf({ response }: Reply): string {
   return `HTTP ${response.status} ${response.statusText}`.trim();
 }
 
-/** As it stands in a URL, a form or JSON, where PHP also escapes `/` and .NET `+`. */
-function spellingsOf(secret: string): string[] {
-  const json = JSON.stringify(secret).slice(1, -1);
-  const form = new URLSearchParams([["", secret]]).toString().slice(1);
-  return [secret, encodeURIComponent(secret), form, json, json.replaceAll("/", "\\/"), json.replaceAll("+", "\\u002B")];
+/** In JSON, PHP also escapes `/` and .NET `+`. */
+function echoesOf(secret: string): string[] {
+  const [plain, json, inUrl, inForm] = escapingsOf(secret);
+  return [plain, inUrl, inForm, json, json.replaceAll("/", "\\/"), json.replaceAll("+", "\\u002B")];
 }
 
 function masked(text: string, { secrets }: Connection): string {
   return secrets
     .filter((secret) => secret.length >= SHORTEST_MASKED)
-    .flatMap(spellingsOf)
+    .flatMap(echoesOf)
     .reduce((clean, secret) => clean.replaceAll(secret, REDACTED), text);
 }
 
