@@ -18,6 +18,9 @@ export const GENERATED_NAMES: ReadonlySet<string> = new Set([
   "Tools",
 ]);
 
+/** What the protocol allows. */
+export const TOOL_NAME: RegExp = /^[\w.-]{1,128}$/;
+
 const ROLES = { tool: "Tool", resource: "Resource", resourceTemplate: "Resource", prompt: "Prompt" } as const;
 
 export function pascalCase(name: string): string {

@@ -6,7 +6,7 @@ import { displayPath } from "../diagnostics/format/display.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { escapeRegExp } from "../emit/escape.js";
-import { handlerPath } from "../model/names.js";
+import { handlerPath, TOOL_NAME } from "../model/names.js";
 import { type Section, sectionOf } from "../model/section.js";
 import { type Capability, capabilitiesOf, type ManifestModel } from "../model/server.js";
 
@@ -45,7 +45,7 @@ function findCapability(all: Capability[], name: string, kind: Section | undefin
 }
 
 function checkName(name: string, section: Section, all: Capability[]): void {
-  if (section === "tool" && !/^[\w.-]{1,128}$/.test(name)) {
+  if (section === "tool" && !TOOL_NAME.test(name)) {
     throw new UsageError(`\`${name}\` cannot name a tool.`, "Use up to 128 letters, digits, `_`, `-` and `.`.");
   }
   if (name === "" || name !== name.trim() || /\p{C}/u.test(name)) {

@@ -1,4 +1,6 @@
 // The manifest's `apis` and `env`: where each operation goes, and with which credentials.
+
+import { HTTP_TOKEN } from "../../lint/inspect/bindings.js";
 import { isRecord } from "../../model/schema.js";
 import { type Fields, own } from "../../runtime/json.js";
 import { type Entry, firstFree, nonEmpty, type Remark } from "../draft.js";
@@ -9,7 +11,6 @@ import type { Operation } from "./operations.js";
 
 /** Stands in where a document names no scheme, as GitHub's does: most such APIs still take a token. */
 const ASSUMED_SCHEME: Fields = { type: "http", scheme: "bearer" };
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export class Apis {
   readonly env: Record<string, FieldMap> = {};
@@ -113,7 +114,7 @@ export class Apis {
         basicAuth = { username, password: this.#secret("password", "The password for the API") };
       } else if (/^(bearer|oauth2|openidconnect)$/.test(kind)) {
         headers.set("Authorization", `Bearer ${this.#secret("token", "A bearer token for the API")}`);
-      } else if (kind === "apikey" && (scheme.in === "query" ? name : HEADER_NAME.test(name))) {
+      } else if (kind === "apikey" && (scheme.in === "query" ? name : HTTP_TOKEN.test(name))) {
         const suffix =
           snakeCase(name)
             .replace(/^x_/, "")

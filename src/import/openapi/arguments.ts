@@ -1,10 +1,11 @@
 // What an operation's parameters and body ask of a caller.
+
+import { HTTP_TOKEN } from "../../lint/inspect/bindings.js";
 import { requiredOf } from "../../model/schema.js";
 import { type Fields, own } from "../../runtime/json.js";
 import type { HttpBinding, Parameter } from "../../runtime/upstream/binding.js";
 import { CONTENT_TYPES } from "../../runtime/upstream/request.js";
 import { Unsupported } from "../draft.js";
-import { HEADER_NAME } from "./apis.js";
 import { record, text } from "./document.js";
 import { declaredTypes, isFile } from "./keywords.js";
 import { isJson } from "./operations.js";
@@ -45,7 +46,7 @@ export function parameterArguments(parameters: Fields[], reader: SchemaReader, l
     const place = parameter.in;
     const required = parameter.required === true || place === "path";
     if (place === "header" && RESERVED_HEADER.test(name)) return [];
-    if (!name || (place !== "path" && place !== "query" && (place !== "header" || !HEADER_NAME.test(name)))) {
+    if (!name || (place !== "path" && place !== "query" && (place !== "header" || !HTTP_TOKEN.test(name)))) {
       leaveOut(`the ${text(place)} parameter \`${name}\` cannot be sent`, required);
       return [];
     }

@@ -1,10 +1,11 @@
 // The keywords of one OpenAPI schema that hold no schema, as JSON Schema 2020-12 has them.
+
+import { JSON_TYPES } from "../../manifest/fields.js";
 import type { JsonSchema } from "../../model/schema.js";
 import type { Fields } from "../../runtime/json.js";
 import { usablePattern } from "../patterns.js";
 import { list, text } from "./document.js";
 
-const TYPES: readonly string[] = ["string", "number", "integer", "boolean", "object", "array", "null"];
 /** The formats that a validator checks as an API would. The rest, such as `int32`, mean nothing to one. */
 const FORMATS = /^(date|date-time|duration|email|hostname|ipv4|ipv6|uri|uri-reference|uuid)$/;
 const BOUNDS: Readonly<Record<string, string[]>> = {
@@ -29,7 +30,7 @@ export function isFile(schema: Fields): boolean {
 export function declaredTypes(schema: Fields): string[] {
   if (schema.type === undefined) return schema.properties ? ["object"] : schema.items ? ["array"] : [];
   const named = [schema.type].flat().map((type) => (type === "file" ? "string" : String(type).toLowerCase()));
-  return [...new Set(named)].filter((type) => TYPES.includes(type) && type !== "null");
+  return [...new Set(named)].filter((type) => JSON_TYPES.includes(type) && type !== "null");
 }
 
 /** YAML gives `enum: [1, true]` of a string as a number and a boolean, and `1.0` of a number as text. */

@@ -1,3 +1,4 @@
+import { TOOL_NAME } from "../../model/names.js";
 import { hostsOf, nameHosts } from "../hosts.js";
 import { namePlaceOf } from "../inspect/capabilities.js";
 import type { Rule } from "../rule.js";
@@ -23,7 +24,7 @@ export const hostToolName: Rule = {
     for (const subject of model.tools) {
       const { name } = subject;
       // Beyond the protocol's own limits, `invalid-tool-name` speaks.
-      if (!/^[\w.-]{1,128}$/.test(name)) continue;
+      if (!TOOL_NAME.test(name)) continue;
       const where = { at: namePlaceOf(model, subject), subject };
       const refusing = hosts.filter(({ toolName }) => toolName && !toolName.pattern.test(name));
       if (refusing[0]) {

@@ -1,3 +1,4 @@
+import { TOOL_NAME } from "../../model/names.js";
 import { namePlaceOf } from "../inspect/capabilities.js";
 import type { Rule } from "../rule.js";
 
@@ -18,7 +19,7 @@ export const invalidToolName: Rule = {
   *check({ model }) {
     for (const subject of model.tools) {
       const { name } = subject;
-      if (/^[\w.-]{1,128}$/.test(name)) continue;
+      if (TOOL_NAME.test(name)) continue;
       const [odd] = /[^\w.-]/u.exec(name) ?? [];
       yield {
         at: namePlaceOf(model, subject),
